@@ -1,0 +1,118 @@
+//! A list of positions, one to a line, as in `solve --file` and a match's openings.
+
+use std::io::{self, BufRead};
+
+use super::position::words;
+use super::{LineError, Lines, NotationError, Position, quoted};
+
+/// Why a list gave no position.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListError {
+    /// A line is not a position. The list can be read on.
+    #[error("line {line}: {cause}")]
+    Line {
+        /// Its number, counted from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: NotationError,
+    },
+    /// The input could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Reads positions lazily, in constant memory.
+///
+/// It takes UTF-8 or UTF-16 with any line endings, and passes over blank lines and `#` comments.
+/// Up to three lines that open with words, not numbers, may stand above the first position, as a
+/// title or column names; [`take_notes`](Self::take_notes) tells of them.
+///
+/// ```
+/// use bouton::game::PositionList;
+///
+/// let file = "Openings\r\n1, 2, 1  # the classic\r\n\r\n[3; 4]\r\n";
+/// let positions = PositionList::new(file.as_bytes()).collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(positions, [vec![1, 2, 1].into(), vec![3, 4].into()]);
+/// # Ok::<(), bouton::game::ListError>(())
+/// ```
+#[derive(Debug)]
+pub struct PositionList<R> {
+    lines: Lines<R>,
+    /// The lines taken for titles, each with the error that it is if no position follows.
+    titles: Vec<(u64, String, NotationError)>,
+    started: bool,
+}
+
+impl<R: BufRead> PositionList<R> {
+    const MAX_TITLES: usize = 3;
+
+    /// A list that reads from `input`.
+    pub fn new(input: R) -> Self {
+        Self { lines: Lines::new(input), titles: Vec::new(), started: false }
+    }
+
+    /// The number of the line last read, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.lines.number()
+    }
+
+    /// The input, for example to see whether more of it is at hand.
+    pub fn get_ref(&self) -> &R {
+        self.lines.input()
+    }
+
+    /// A warning for each title that was passed over, given once.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        let titles = self.titles.drain(..);
+        titles.map(|(line, text, _)| format!("line {line}: taking {text} for a title")).collect()
+    }
+}
+
+impl<R: BufRead> Iterator for PositionList<R> {
+    type Item = Result<Position, ListError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let line = self.lines.number() + 1;
+            let text = match self.lines.next_line() {
+                Ok(Some(text)) => {
+                    text.split('#').next().unwrap_or_default().trim_end_matches('\u{1a}')
+                }
+                Ok(None) if self.started => return None,
+                Ok(None) => {
+                    let (line, _, cause) = self.titles.drain(..).next()?;
+                    return Some(Err(ListError::Line { line, cause }));
+                }
+                Err(LineError::Io(error)) => return Some(Err(error.into())),
+                Err(long) => {
+                    return Some(Err(ListError::Line {
+                        line,
+                        cause: NotationError(long.to_string()),
+                    }));
+                }
+            };
+            match text.parse::<Position>() {
+                Ok(position) if position.heaps().is_empty() => {}
+                Err(cause)
+                    if !self.started && self.titles.len() < Self::MAX_TITLES && is_title(text) =>
+                {
+                    self.titles.push((line, quoted(text.trim()), cause));
+                }
+                read => {
+                    self.started = true;
+                    return Some(read.map_err(|cause| ListError::Line { line, cause }));
+                }
+            }
+        }
+    }
+}
+
+/// Whether a line that is no position was not meant for one: it has letters, and neither of its
+/// first two words starts like a number.
+fn is_title(text: &str) -> bool {
+    let numeric = |word: &str| {
+        word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
+    };
+    text.contains(char::is_alphabetic) && !words(text).take(2).any(numeric)
+}

@@ -1,0 +1,42 @@
+//! The rules of the heap games, and their notation.
+//!
+//! A [`Game`] says which moves a heap has, and a [`Play`] who wins when there are none; together
+//! they are the [`Rules`]. Reading a [`Move`] is apart from checking it, which only
+//! [`Game::check`] does.
+//!
+//! ```
+//! use bouton::game::{Game, Position};
+//!
+//! let kayles: Game = "kayles".parse()?;
+//! let mut position: Position = "10 4".parse()?;
+//! position.play(&kayles, "1:2:3".parse()?)?;
+//! assert_eq!(position.heaps(), [3, 4, 5]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod legality;
+mod lines;
+mod list;
+mod moves;
+mod names;
+mod position;
+mod rules;
+mod ruleset;
+mod wording;
+
+pub use legality::IllegalMove;
+pub(crate) use lines::{LineError, Lines};
+pub use list::{ListError, PositionList};
+pub(crate) use moves::Cut;
+pub use moves::Move;
+pub use position::Position;
+pub use rules::{Play, Player, Rules};
+pub use ruleset::Game;
+#[allow(unused_imports)]
+pub(crate) use ruleset::{Digit, Kind, Take};
+pub(crate) use wording::{count, listed, parse_number, plain, quoted};
+
+/// Text that is not a game, a play, a move or a position. It names the word at fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NotationError(pub(crate) String);

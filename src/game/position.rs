@@ -1,0 +1,130 @@
+//! A position: numbered heaps of sticks, read as people write them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Game, IllegalMove, Move, NotationError, parse_number, quoted};
+
+/// A list of heaps. They count from 1 and keep their numbers, so an emptied heap stays as 0.
+///
+/// ```
+/// use bouton::game::Position;
+///
+/// assert_eq!("[1, 2, 1]".parse::<Position>()?, Position::from(vec![1, 2, 1]));
+/// assert_eq!("1;2;1".parse::<Position>()?.to_string(), "1 2 1");
+/// # Ok::<(), bouton::game::NotationError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    heaps: Vec<u64>,
+}
+
+impl Position {
+    /// The most heaps that a written position may have. Splits may add more.
+    pub const MAX_HEAPS: usize = 100_000;
+
+    /// The usual start, 1 3 5 7.
+    pub fn start() -> Self {
+        vec![1, 3, 5, 7].into()
+    }
+
+    /// The size of each heap.
+    pub fn heaps(&self) -> &[u64] {
+        &self.heaps
+    }
+
+    /// Checks a move and plays it.
+    ///
+    /// # Errors
+    ///
+    /// If `game` does not allow the move. The position is then unchanged.
+    pub fn play(&mut self, game: &Game, played: Move) -> Result<(), IllegalMove> {
+        game.check(self, played)?;
+        self.make(played);
+        Ok(())
+    }
+
+    /// Plays a move that is known to be legal.
+    pub(crate) fn make(&mut self, played: Move) {
+        let heap = &mut self.heaps[played.heap - 1];
+        *heap -= played.take;
+        if let Some(stay) = played.split {
+            let rest = std::mem::replace(heap, stay) - stay;
+            self.heaps.push(rest);
+        }
+    }
+
+    /// Takes back the last move made.
+    pub(crate) fn unmake(&mut self, played: Move) {
+        let split_off = played.split.and_then(|_| self.heaps.pop()).unwrap_or(0);
+        self.heaps[played.heap - 1] += played.take + split_off;
+    }
+}
+
+impl From<Vec<u64>> for Position {
+    fn from(heaps: Vec<u64>) -> Self {
+        Self { heaps }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut heaps = self.heaps.iter();
+        heaps.next().map_or(Ok(()), |first| write!(f, "{first}"))?;
+        heaps.try_for_each(|size| write!(f, " {size}"))
+    }
+}
+
+impl FromStr for Position {
+    type Err = NotationError;
+
+    /// Reads sizes apart by spaces, commas, semicolons or bars, in any brackets or quotes.
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let sizes = words(text).take(Self::MAX_HEAPS + 1).map(|word| parse_number(word, "a heap"));
+        let heaps = sizes.collect::<Result<Vec<u64>, _>>()?;
+        if heaps.len() > Self::MAX_HEAPS {
+            return Err(NotationError(format!("a position has at most {} heaps", Self::MAX_HEAPS)));
+        }
+        if let Some(number) = grouped_number(text) {
+            return Err(NotationError(format!(
+                "{} could be one heap or several: write it without commas, or with a space after each",
+                quoted(number)
+            )));
+        }
+        Ok(Self { heaps })
+    }
+}
+
+/// The words of a list, however it is punctuated.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(
+            c,
+            ',' | ';' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'' | '\u{feff}'
+        )
+        || matches!(c, '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
+}
+
+/// A stretch such as `1,000` whose commas may group thousands: it has that shape, and either
+/// a group starts with 0, or the list's other heaps are set apart in some other way.
+fn grouped_number(text: &str) -> Option<&str> {
+    if !text.contains(',') {
+        return None;
+    }
+    let stretches = text
+        .split(|c| c != ',' && is_separator(c))
+        .map(|s| s.trim_matches(','))
+        .filter(|s| !s.is_empty());
+    let several = stretches.clone().nth(1).is_some();
+    stretches.into_iter().find(|stretch| {
+        stretch.split_once(',').is_some_and(|(first, groups)| {
+            first.len() <= 3
+                && groups.split(',').all(|group| group.len() == 3)
+                && (several || groups.split(',').any(|group| group.starts_with('0')))
+        })
+    })
+}

@@ -1,0 +1,121 @@
+//! Who wins: the two players, the two plays, and a game under one of them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Game, NotationError, Position, quoted};
+
+/// What becomes of a player who has no move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Play {
+    /// They win, so whoever makes the last move loses.
+    #[default]
+    Misere,
+    /// They lose, so whoever makes the last move wins.
+    Normal,
+}
+
+impl Play {
+    /// Whether a player with no move has won.
+    pub fn stuck_player_wins(self) -> bool {
+        self == Self::Misere
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Misere => "misere",
+            Self::Normal => "normal",
+        })
+    }
+}
+
+impl FromStr for Play {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        match text.trim().to_lowercase().as_str() {
+            "misere" | "misère" | "mise\u{300}re" => Ok(Self::Misere),
+            "normal" => Ok(Self::Normal),
+            _ => Err(NotationError(format!(
+                "{} is not a play: choose misere or normal",
+                quoted(text)
+            ))),
+        }
+    }
+}
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// The player who moves first, `p1`.
+    #[default]
+    P1,
+    /// The other, `p2`.
+    P2,
+}
+
+impl Player {
+    /// The opponent.
+    #[must_use]
+    pub fn other(self) -> Self {
+        match self {
+            Self::P1 => Self::P2,
+            Self::P2 => Self::P1,
+        }
+    }
+
+    /// Whose turn it is `plies` moves after this player's.
+    #[must_use]
+    pub fn after(self, plies: usize) -> Self {
+        if plies.is_multiple_of(2) { self } else { self.other() }
+    }
+
+    /// 0 for `p1` and 1 for `p2`.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["p1", "p2"][self.index()])
+    }
+}
+
+/// A game and its play. The default is misère Nim.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rules {
+    /// Which moves there are.
+    pub game: Game,
+    /// Who wins when there are none.
+    pub play: Play,
+}
+
+impl Rules {
+    /// The winner, if the game is over with `mover` to move.
+    pub fn winner(&self, position: &Position, mover: Player) -> Option<Player> {
+        let winner = if self.play.stuck_player_wins() { mover } else { mover.other() };
+        self.game.is_over(position).then_some(winner)
+    }
+
+    /// The rules in one line: what a move is, and who wins.
+    pub fn summary(&self) -> String {
+        let clears_the_table = self.game.has_move(1) && self.game.is_subtraction();
+        let last = if clears_the_table || self.game == Game::default() {
+            "takes the last stick"
+        } else {
+            "makes the last move"
+        };
+        let fate = if self.play.stuck_player_wins() { "loses" } else { "wins" };
+        format!("{} Whoever {last} {fate}.", self.game.rule())
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let play = if self.play.stuck_player_wins() { "misère" } else { "normal" };
+        write!(f, "{play} {}", self.game)
+    }
+}

@@ -1,0 +1,163 @@
+//! Which moves a heap has. [`Game::take`] is the one place that says so.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Cut, Move, Position};
+
+/// A ruleset: Nim, a subtraction game, an octal game or Grundy's game. It is read from its name
+/// or code, and two games are equal when their moves are.
+///
+/// ```
+/// use bouton::game::Game;
+///
+/// assert_eq!("Kayles".parse::<Game>()?, ".77".parse()?);
+/// assert_eq!("sub:4,1,3".parse::<Game>()?.to_string(), "sub:1,3,4");
+/// assert_eq!(Game::default().to_string(), "nim");
+/// # Ok::<(), bouton::game::NotationError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(super) name: Arc<str>,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Nim,
+    /// The digits that are not 0, by rising take. A subtraction game's are all 3.
+    Octal(Arc<[Digit]>),
+    Grundy,
+}
+
+/// A digit of an octal code: what may be left after taking `take` sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Digit {
+    pub take: u64,
+    pub bits: u8,
+}
+
+impl Digit {
+    pub fn may_leave_nothing(self) -> bool {
+        self.bits & 1 != 0
+    }
+
+    pub fn may_leave_one_heap(self) -> bool {
+        self.bits & 2 != 0
+    }
+
+    pub fn may_leave_two_heaps(self) -> bool {
+        self.bits & 4 != 0
+    }
+}
+
+/// The cuts of one heap that take the same number of sticks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Take {
+    pub count: u64,
+    /// The smaller part of each cut, where 0 is the cut that does not split. It may be empty.
+    pub splits: Range<u64>,
+}
+
+impl Take {
+    pub fn cuts(self) -> impl Iterator<Item = Cut> + Clone {
+        self.splits.map(move |split| Cut { take: self.count, split })
+    }
+}
+
+impl Game {
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
+    /// How many different numbers of sticks a move might take from a heap of `size`.
+    #[inline]
+    pub(crate) fn take_count(&self, size: u64) -> u64 {
+        match &self.kind {
+            Kind::Nim => size,
+            Kind::Octal(digits) => digits.partition_point(|digit| digit.take <= size) as u64,
+            Kind::Grundy => u64::from(size > 0),
+        }
+    }
+
+    /// The take at `index`, which is below [`Self::take_count`], counted from the smallest.
+    #[inline]
+    pub(crate) fn take(&self, size: u64, index: u64) -> Take {
+        match &self.kind {
+            Kind::Nim => Take { count: index + 1, splits: 0..1 },
+            Kind::Octal(digits) => {
+                let digit = digits[index as usize];
+                let rest = size - digit.take;
+                let unsplit =
+                    if rest == 0 { digit.may_leave_nothing() } else { digit.may_leave_one_heap() };
+                let largest = if digit.may_leave_two_heaps() { rest / 2 } else { 0 };
+                Take { count: digit.take, splits: u64::from(!unsplit)..largest + 1 }
+            }
+            Kind::Grundy => Take { count: 0, splits: 1..size.div_ceil(2) },
+        }
+    }
+
+    /// The takes that a heap of `size` really has, from the smallest.
+    pub(crate) fn takes(&self, size: u64) -> impl DoubleEndedIterator<Item = Take> + Clone {
+        (0..self.take_count(size))
+            .map(move |index| self.take(size, index))
+            .filter(|take| !take.splits.is_empty())
+    }
+
+    /// Every cut of a heap of `size`, by fewest taken and then smallest part.
+    pub(crate) fn cuts(&self, size: u64) -> impl Iterator<Item = Cut> + Clone {
+        self.takes(size).flat_map(Take::cuts)
+    }
+
+    /// Whether a heap of `size` has a move.
+    #[inline]
+    pub fn has_move(&self, size: u64) -> bool {
+        self.takes(size).next().is_some()
+    }
+
+    /// Whether the player to move has no move.
+    pub fn is_over(&self, position: &Position) -> bool {
+        !position.heaps().iter().any(|&size| self.has_move(size))
+    }
+
+    /// The legal moves, lazily: by heap, then fewest taken, then smallest part.
+    pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> {
+        let heaps = position.heaps().iter().enumerate();
+        heaps.flat_map(|(index, &size)| self.cuts(size).map(move |cut| cut.at(index)))
+    }
+
+    /// Whether some move splits a heap in two.
+    pub fn splits(&self) -> bool {
+        match &self.kind {
+            Kind::Nim => false,
+            Kind::Octal(digits) => digits.iter().any(|digit| digit.may_leave_two_heaps()),
+            Kind::Grundy => true,
+        }
+    }
+
+    /// Whether a move takes one of a fixed set of numbers, with no other condition.
+    pub(crate) fn is_subtraction(&self) -> bool {
+        matches!(&self.kind, Kind::Octal(digits) if digits.iter().all(|digit| digit.bits == 3))
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self { name: "nim".into(), kind: Kind::Nim }
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Game {}
+
+impl Hash for Game {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
+}
