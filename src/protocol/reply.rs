@@ -1,0 +1,194 @@
+//! What an engine says to its client. Reading is lenient, since the engine may be anyone's.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::opt;
+use nom::multi::many0;
+use nom::sequence::preceded;
+
+use super::words::{
+    Parsed, a_move, expected, keyword, lower_word, text_before, value, whole_line, word,
+    write_field, write_moves,
+};
+use super::{Dialect, ParseError};
+use crate::game::Move;
+
+/// A line from the engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// `id name`.
+    IdName(String),
+    /// `id author`.
+    IdAuthor(String),
+    /// `option name X type ...`.
+    Option {
+        /// The option's name.
+        name: String,
+        /// What follows `type`, as in `spin default 1 min 1 max 256`.
+        kind: String,
+    },
+    /// `ugiok` or `uciok`.
+    HandshakeOk(Dialect),
+    /// `readyok`.
+    ReadyOk,
+    /// `info`, with figures from a search.
+    Info(Info),
+    /// `info string`, with text for people.
+    InfoString(String),
+    /// `bestmove`, where `None` is `(none)`.
+    BestMove(Option<Move>),
+    /// `response`, the answer to `query` or `movelist`.
+    Response(String),
+}
+
+/// The fields of an `info` line. One that cannot be read is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Info {
+    /// Plies looked ahead.
+    pub depth: Option<u64>,
+    /// The line's rank, from 1.
+    pub multipv: Option<u64>,
+    /// The outcome for the player to move.
+    pub score: Option<Score>,
+    /// Positions visited.
+    pub nodes: Option<u64>,
+    /// Positions visited a second.
+    pub nps: Option<u64>,
+    /// Milliseconds spent.
+    pub time: Option<u64>,
+    /// The line of play expected.
+    pub pv: Vec<Move>,
+}
+
+/// How a position stands for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// The game ends within this many plies (moves, in UCI): in a win if positive.
+    Mate(i64),
+    /// [`Score::PROVED`] or its negative for an outcome without a distance, and 0 for unknown.
+    Cp(i64),
+}
+
+impl Score {
+    /// The `cp` of a proved win.
+    pub const PROVED: i64 = 20_000;
+
+    /// Whether the player to move wins, if the score claims a proof.
+    pub fn wins(self) -> Option<bool> {
+        match self {
+            Self::Mate(plies) if plies != 0 => Some(plies > 0),
+            Self::Cp(cp) if cp.unsigned_abs() == Self::PROVED.unsigned_abs() => Some(cp > 0),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mate(plies) => write!(f, "mate {plies}"),
+            Self::Cp(cp) => write!(f, "cp {cp}"),
+        }
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IdName(name) => write!(f, "id name {name}"),
+            Self::IdAuthor(author) => write!(f, "id author {author}"),
+            Self::Option { name, kind } => write!(f, "option name {name} type {kind}"),
+            Self::HandshakeOk(dialect) => write!(f, "{dialect}ok"),
+            Self::ReadyOk => f.write_str("readyok"),
+            Self::Info(info) => {
+                f.write_str("info")?;
+                write_field(f, "depth", info.depth)?;
+                write_field(f, "multipv", info.multipv)?;
+                write_field(f, "score", info.score)?;
+                write_field(f, "nodes", info.nodes)?;
+                write_field(f, "nps", info.nps)?;
+                write_field(f, "time", info.time)?;
+                write_moves(f, "pv", &info.pv)
+            }
+            Self::InfoString(text) => write!(f, "info string {text}"),
+            Self::BestMove(Some(best)) => write!(f, "bestmove {best}"),
+            Self::BestMove(None) => f.write_str("bestmove (none)"),
+            Self::Response(text) if text.is_empty() => f.write_str("response"),
+            Self::Response(text) => write!(f, "response {text}"),
+        }
+    }
+}
+
+impl FromStr for Reply {
+    type Err = ParseError;
+
+    fn from_str(line: &str) -> Result<Self, ParseError> {
+        whole_line(line, reply)
+    }
+}
+
+fn reply(input: &str) -> Parsed<'_, Reply> {
+    let (rest, name) = lower_word(input)?;
+    let unknown = || expected("a reply of the protocol", input);
+    match name.as_str() {
+        "ugiok" => Ok((rest, Reply::HandshakeOk(Dialect::Ugi))),
+        "uciok" => Ok((rest, Reply::HandshakeOk(Dialect::Uci))),
+        "readyok" => Ok((rest, Reply::ReadyOk)),
+        "response" => text.map(Reply::Response).parse(rest),
+        "info" => {
+            alt((preceded(keyword("string"), text).map(Reply::InfoString), info.map(Reply::Info)))
+                .parse(rest)
+        }
+        "bestmove" => best_move(rest),
+        "id" => {
+            let name = preceded(keyword("name"), text).map(Reply::IdName);
+            alt((name, preceded(keyword("author"), text).map(Reply::IdAuthor)))
+                .parse(rest)
+                .map_err(|_| unknown())
+        }
+        "option" => (keyword("name"), text_before(&["type"]), opt(keyword("type")), text)
+            .map(|(_, name, _, kind)| Reply::Option { name: name.to_owned(), kind })
+            .parse(rest)
+            .map_err(|_| unknown()),
+        _ => Err(unknown()),
+    }
+}
+
+fn text(input: &str) -> Parsed<'_, String> {
+    text_before(&[]).map(str::to_owned).parse(input)
+}
+
+/// What follows the move, such as `ponder`, is passed over.
+fn best_move(input: &str) -> Parsed<'_, Reply> {
+    let played = |input| value(input, "a move", str::parse::<Move>);
+    let (_, best) = alt((keyword("(none)").map(|_| None), played.map(Some))).parse(input)?;
+    Ok(("", Reply::BestMove(best)))
+}
+
+fn info(mut input: &str) -> Parsed<'_, Info> {
+    let mut info = Info::default();
+    while let (rest, Some(name)) = opt(lower_word).parse(input)? {
+        let mut count = opt(word.map_opt(|found| found.parse::<u64>().ok()));
+        match name.as_str() {
+            "depth" => (input, info.depth) = count.parse(rest)?,
+            "multipv" => (input, info.multipv) = count.parse(rest)?,
+            "nodes" => (input, info.nodes) = count.parse(rest)?,
+            "nps" => (input, info.nps) = count.parse(rest)?,
+            "time" => (input, info.time) = count.parse(rest)?,
+            "score" => (input, info.score) = opt(score).parse(rest)?,
+            "pv" => (input, info.pv) = many0(a_move).parse(rest)?,
+            "string" => input = "",
+            _ => input = rest,
+        }
+    }
+    Ok((input, info))
+}
+
+fn score(input: &str) -> Parsed<'_, Score> {
+    let signed = || word.map_opt(|found| found.parse::<i64>().ok());
+    let mate = preceded(keyword("mate"), signed()).map(Score::Mate);
+    alt((mate, preceded(keyword("cp"), signed()).map(Score::Cp))).parse(input)
+}

@@ -1,0 +1,120 @@
+//! The nom parsers that commands and replies are made of. They work a word at a time, and ignore
+//! letter case and spacing.
+
+use std::fmt;
+
+use nom::bytes::complete::{take_till1, take_while};
+use nom::combinator::{not, recognize, verify};
+use nom::error::ErrorKind;
+use nom::multi::many0_count;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::{ParseError, Topic};
+use crate::game::{Move, NotationError, parse_number, quoted};
+
+/// Why a parser stopped. Only a failure, which no alternative can mend, carries a message.
+#[derive(Debug, Default)]
+pub(super) struct Fault(String);
+
+impl nom::error::ParseError<&str> for Fault {
+    fn from_error_kind(_: &str, _: ErrorKind) -> Self {
+        Self::default()
+    }
+
+    fn append(_: &str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, Fault>;
+
+pub(super) fn failure(message: impl fmt::Display) -> nom::Err<Fault> {
+    nom::Err::Failure(Fault(message.to_string()))
+}
+
+/// The failure of finding the next word of `input` where `wanted` belongs.
+pub(super) fn expected(wanted: &str, input: &str) -> nom::Err<Fault> {
+    match word(input) {
+        Ok((_, found)) => failure(format_args!("expected {wanted}, not {}", quoted(found))),
+        Err(_) => failure(format_args!("expected {wanted}, but the line ends")),
+    }
+}
+
+/// Runs `parser` on a line, all of which it must use.
+pub(super) fn whole_line<'a, T>(
+    line: &'a str,
+    parser: fn(&'a str) -> Parsed<'a, T>,
+) -> Result<T, ParseError> {
+    let line = line.trim_start_matches('\u{feff}');
+    let parsed = parser(line).and_then(|(rest, value)| match word(rest) {
+        Ok(_) => Err(expected("the end of the line", rest)),
+        Err(_) => Ok(value),
+    });
+    parsed.map_err(|error| ParseError {
+        topic: Topic::of(line),
+        message: match error {
+            nom::Err::Failure(Fault(message)) => message,
+            _ => "the line is empty".to_owned(),
+        },
+    })
+}
+
+pub(super) fn word(input: &str) -> Parsed<'_, &str> {
+    preceded(take_while(char::is_whitespace), take_till1(char::is_whitespace)).parse(input)
+}
+
+/// The next word in lower case, to match against keywords.
+pub(super) fn lower_word(input: &str) -> Parsed<'_, String> {
+    word.map(str::to_ascii_lowercase).parse(input)
+}
+
+pub(super) fn keyword<'a>(
+    name: &'static str,
+) -> impl Parser<&'a str, Output = &'a str, Error = Fault> {
+    verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
+}
+
+/// The text up to the first of the keywords `ends`, or else to the end of the line.
+pub(super) fn text_before<'a>(
+    ends: &'static [&str],
+) -> impl Parser<&'a str, Output = &'a str, Error = Fault> {
+    let end = verify(word, |found: &str| ends.iter().any(|end| found.eq_ignore_ascii_case(end)));
+    recognize(many0_count(preceded(not(end), word))).map(str::trim)
+}
+
+/// The next word, which must be there and which `read` must accept.
+pub(super) fn value<'a, T>(
+    input: &'a str,
+    what: &str,
+    read: impl Fn(&str) -> Result<T, NotationError>,
+) -> Parsed<'a, T> {
+    let (rest, found) = word(input).map_err(|_| expected(what, input))?;
+    Ok((rest, read(found).map_err(failure)?))
+}
+
+pub(super) fn number<'a>(input: &'a str, what: &str) -> Parsed<'a, u64> {
+    value(input, what, |found| parse_number(found, what))
+}
+
+/// A word that is a move, or an error that lets a list of moves end there.
+pub(super) fn a_move(input: &str) -> Parsed<'_, Move> {
+    word.map_opt(|found| found.parse().ok()).parse(input)
+}
+
+/// Writes ` name 1:1 2:1`, or nothing when there are no moves.
+pub(super) fn write_moves(f: &mut fmt::Formatter<'_>, name: &str, moves: &[Move]) -> fmt::Result {
+    if !moves.is_empty() {
+        write!(f, " {name}")?;
+    }
+    moves.iter().try_for_each(|played| write!(f, " {played}"))
+}
+
+/// Writes ` name value`, or nothing when there is no value.
+pub(super) fn write_field(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    value: Option<impl fmt::Display>,
+) -> fmt::Result {
+    value.map_or(Ok(()), |value| write!(f, " {name} {value}"))
+}
