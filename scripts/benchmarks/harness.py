@@ -1,0 +1,89 @@
+"""What the benchmark suites share: the binaries, timing, the yardstick and tables."""
+
+import functools
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARIES = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
+BOUTON = str(BINARIES / "bouton")
+NIM = str(BINARIES / "nim")
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a command: wall and CPU time, peak resident memory, and what it printed."""
+
+    seconds: float
+    cpu_seconds: float
+    mib: float
+    stdout: bytes
+
+
+def tool(name: str, install: str) -> str:
+    """The path of a program that the benchmark cannot do without."""
+    return shutil.which(name) or sys.exit(f"the benchmark needs {name}: {install}")
+
+
+def ogsolve() -> str:
+    return tool("ogsolve", "cargo install ogsolve --version 0.0.7")
+
+
+def measure(command: Sequence[str], stdin: bytes = b"", statuses: Sequence[int] = (0,)) -> Run:
+    """Runs a command once. Its input and output are files, so no pipe holds it up."""
+    # A child of Python starts with Python's peak memory to its name; a child of GNU time does not.
+    timer = tool("time", "install GNU time")
+    with tempfile.TemporaryDirectory() as folder:
+        source, sink, usage = (Path(folder, name) for name in ("in", "out", "usage"))
+        source.write_bytes(stdin)
+        with source.open("rb") as given, sink.open("wb") as printed:
+            timed = [timer, "-q", "-f", "%U %S %M", "-o", str(usage), *command]
+            start = time.perf_counter()
+            done = subprocess.run(timed, stdin=given, stdout=printed, stderr=subprocess.PIPE, check=False)
+            seconds = time.perf_counter() - start
+        if done.returncode not in statuses:
+            sys.exit(f"{' '.join(command)} exited with {done.returncode}: {done.stderr.decode()}")
+        user, system, kib = map(float, usage.read_text().split())
+        return Run(seconds, user + system, kib / 1024, sink.read_bytes())
+
+
+def best(command: Sequence[str], stdin: bytes = b"", runs: int = 3, statuses: Sequence[int] = (0,)) -> Run:
+    """The quickest of several runs, which is the one least disturbed."""
+    return min((measure(command, stdin, statuses) for _ in range(runs)), key=lambda run: run.seconds)
+
+
+@functools.cache
+def yardstick() -> float:
+    """Seconds of a fixed job, by which the times of peers that are not run here carry over."""
+    return best([ogsolve(), "0.6", "-n", "50000", "-m", "naive"]).seconds
+
+
+def check(holds: bool, claim: str) -> None:
+    """Ends the benchmark if a result is wrong: a time counts only for a right answer."""
+    if not holds:
+        sys.exit(f"wrong result: expected that {claim}")
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
+    return f"{names[0] if names else platform.machine()}, {os.cpu_count()} cores"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    print(f"\n## {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |", flush=True)

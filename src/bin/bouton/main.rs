@@ -1,0 +1,47 @@
+//! `bouton`: the engine as a daemon, and as a solver on the command line.
+
+mod period;
+mod quotient;
+mod values;
+
+use std::process::ExitCode;
+
+use bouton::console::{self, Failure, Manual};
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// An engine and solver for Nim and the other heap games.
+///
+/// With no subcommand it is a daemon that speaks the Universal Game Interface (or UCI) on stdin
+/// and stdout; type `help` there for its commands. To play a game, run `nim`.
+#[derive(Debug, Parser)]
+#[command(name = "bouton", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXAMPLES: &str = "Examples:
+  bouton solve 3 4 5
+  bouton strategy --play normal 9 8 3
+  bouton period kayles
+  printf 'position heaps 1 2 1\\ngo depth 4\\n' | bouton";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Values(values::Args),
+    Period(period::Args),
+    Quotient(quotient::Args),
+    #[command(flatten)]
+    Manual(Manual),
+}
+
+fn main() -> ExitCode {
+    console::start_logging();
+    console::finish(match Cli::parse().command {
+        None => bouton::engine::serve().map_err(Failure::from),
+        Some(Command::Values(args)) => values::run(args),
+        Some(Command::Period(args)) => period::run(args),
+        Some(Command::Quotient(args)) => quotient::run(args),
+        Some(Command::Manual(manual)) => manual.run(Cli::command()),
+    })
+}

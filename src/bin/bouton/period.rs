@@ -1,0 +1,11 @@
+//! Periods.
+
+use bouton::console::Failure;
+
+/// Periods.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<(), Failure> {
+    Err(Failure::failed("not built yet"))
+}

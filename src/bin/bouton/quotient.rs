@@ -1,0 +1,11 @@
+//! Quotients.
+
+use bouton::console::Failure;
+
+/// Quotients.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<(), Failure> {
+    Err(Failure::failed("not built yet"))
+}

@@ -1,0 +1,46 @@
+//! `nim`: the referee, for a person against an engine and for engine against engine.
+
+mod check;
+mod matches;
+mod play;
+mod report;
+
+use std::process::ExitCode;
+
+use bouton::console::{self, Failure, Manual};
+use clap::{CommandFactory, Parser, Subcommand};
+
+#[derive(Debug, Parser)]
+#[command(name = "nim", version, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+struct Cli {
+    #[command(flatten)]
+    play: play::Args,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Match(matches::Args),
+    Report(report::Args),
+    Check(check::Args),
+    /// Run as our engine, so that `nim` needs no other binary
+    #[command(hide = true)]
+    Engine,
+    #[command(flatten)]
+    Manual(Manual),
+}
+
+fn main() -> ExitCode {
+    console::start_logging();
+    let cli = Cli::parse();
+    console::finish(match cli.command {
+        None => play::run(cli.play),
+        Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Engine) => bouton::engine::serve().map_err(Failure::from),
+        Some(Command::Manual(manual)) => manual.run(Cli::command()),
+    })
+}

@@ -1,0 +1,11 @@
+//! Matches.
+
+use bouton::console::Failure;
+
+/// Matches.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<(), Failure> {
+    Err(Failure::failed("not built yet"))
+}

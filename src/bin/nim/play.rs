@@ -1,0 +1,11 @@
+//! Play.
+
+use bouton::console::Failure;
+
+/// Play.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<(), Failure> {
+    Err(Failure::failed("not built yet"))
+}

@@ -1,0 +1,11 @@
+//! Reports.
+
+use bouton::console::Failure;
+
+/// Reports.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<(), Failure> {
+    Err(Failure::failed("not built yet"))
+}

@@ -1,0 +1,15 @@
+//! What the two binaries share as command-line programs: exit statuses, Ctrl-C, progress,
+//! completions and manual pages.
+
+mod exit;
+mod manual;
+mod work;
+
+pub use exit::{Failure, finish, warn};
+pub use manual::Manual;
+pub use work::{Work, WorkArgs, parse_seconds};
+
+/// Sends logs to stderr, as `RUST_LOG` asks.
+pub fn start_logging() {
+    env_logger::Builder::from_default_env().format_timestamp_micros().init();
+}

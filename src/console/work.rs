@@ -1,0 +1,122 @@
+//! Long work on the command line: `--threads`, `--timeout`, Ctrl-C, and progress on a terminal.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Failure;
+use crate::game::quoted;
+use crate::search::Cancel;
+
+/// The flags of every subcommand that may take long.
+#[derive(Clone, Debug, clap::Args)]
+pub struct WorkArgs {
+    /// Threads to work with, where they pay
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: u16,
+    /// Stop after this long, and print what is proved so far
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+/// Reads a time in seconds, such as `2` or `0.25`.
+///
+/// # Errors
+///
+/// If it is not a number from 0 to a billion.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    let refusal = || {
+        format!(
+            "{} is not a number of seconds from 0 to a billion, such as 2 or 0.25",
+            quoted(text)
+        )
+    };
+    seconds.map(f64::abs).map(Duration::from_secs_f64).ok_or_else(refusal)
+}
+
+/// One command's long work. Make one at most, since it takes over Ctrl-C.
+#[derive(Debug)]
+pub struct Work {
+    interrupt: Cancel,
+    deadline: Option<Instant>,
+    bar: ProgressBar,
+    next_draw: Cell<Instant>,
+}
+
+impl Work {
+    /// Starts the clock. From now on Ctrl-C asks the work to stop, and ends the process if the
+    /// work, which may be waiting for input, has not ended it within two seconds.
+    pub fn start(args: &WorkArgs) -> Self {
+        let interrupt = Cancel::new();
+        let token = interrupt.clone();
+        let handled = ctrlc::set_handler(move || {
+            token.cancel();
+            std::thread::sleep(Duration::from_secs(2));
+            std::process::exit(130);
+        });
+        if let Err(error) = handled {
+            log::warn!("Ctrl-C will end the work without a result: {error}");
+        }
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let now = Instant::now();
+        let deadline = args.timeout.map(|timeout| now + timeout);
+        Self { interrupt, deadline, bar, next_draw: Cell::new(now + Duration::from_millis(500)) }
+    }
+
+    /// The token that Ctrl-C cancels.
+    pub fn interrupt(&self) -> &Cancel {
+        &self.interrupt
+    }
+
+    /// When `--timeout` ends the work.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// Whether Ctrl-C or the timeout has come.
+    pub fn is_stopped(&self) -> bool {
+        self.interrupt.is_cancelled()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Now and then shows `progress` on a terminal's stderr, and says whether to go on.
+    pub fn watch(&self, progress: impl FnOnce() -> String) -> ControlFlow<()> {
+        if !self.bar.is_hidden() && Instant::now() >= self.next_draw.get() {
+            self.next_draw.set(Instant::now() + Duration::from_millis(100));
+            if self.bar.is_finished() {
+                self.bar.reset();
+            }
+            self.bar.set_message(progress());
+            self.bar.tick();
+        }
+        if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Takes the progress line off the terminal, before something else is printed.
+    pub fn clear(&self) {
+        if !self.bar.message().is_empty() {
+            self.bar.finish_and_clear();
+            self.bar.set_message("");
+        }
+    }
+
+    /// How a command ends that did not reach its answer: by Ctrl-C, or else with `message`.
+    pub fn fell_short(&self, message: impl Into<String>) -> Failure {
+        if self.interrupt.is_cancelled() {
+            Failure::Interrupted
+        } else {
+            Failure::Failed(message.into())
+        }
+    }
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,5 @@
+//! Minimax, for any game.
+
+mod cancel;
+
+pub use cancel::Cancel;
