@@ -1,0 +1,77 @@
+//! The lines of a pipe, gathered from whatever pieces arrive. Unlike a reader it never waits, so a
+//! deadline may fall in the middle of a line and lose nothing.
+
+use crate::collections::Queue;
+
+/// The bytes of a line that are kept. The rest of a longer one is dropped.
+const MAX_LINE: usize = 1 << 20;
+
+#[derive(Debug, Default)]
+pub(super) struct Inbox {
+    whole: Queue<String>,
+    partial: Vec<u8>,
+    closed: bool,
+}
+
+impl Inbox {
+    pub fn push(&mut self, bytes: &[u8]) {
+        let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        for piece in bytes.split_inclusive(is_ending) {
+            let ended = piece.last().is_some_and(is_ending);
+            let kept = (piece.len() - usize::from(ended)).min(MAX_LINE - self.partial.len());
+            self.partial.extend_from_slice(&piece[..kept]);
+            if ended {
+                self.end_line();
+            }
+        }
+    }
+
+    /// The pipe has ended, and with it the last line.
+    pub fn close(&mut self) {
+        self.end_line();
+        self.closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// Moves the next line that is not empty into `line`, if one is whole.
+    pub fn pop(&mut self, line: &mut String) -> bool {
+        self.whole.pop().map(|next| *line = next).is_some()
+    }
+
+    fn end_line(&mut self) {
+        if !self.partial.is_empty() {
+            self.whole.push(String::from_utf8_lossy(&self.partial).into_owned());
+            self.partial.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Vec<String> {
+        let mut inbox = Inbox::default();
+        pieces.into_iter().for_each(|piece| inbox.push(piece));
+        inbox.close();
+        inbox.whole.into_iter().collect()
+    }
+
+    #[test]
+    fn lines_do_not_depend_on_the_pieces() {
+        let text = "id name é\r\n\nreadyok\rbestmove 1:1".as_bytes();
+        for size in 1..=text.len() {
+            assert_eq!(lines(text.chunks(size)), ["id name é", "readyok", "bestmove 1:1"]);
+        }
+    }
+
+    #[test]
+    fn a_long_line_is_cut_and_the_next_is_whole() {
+        let long = vec![b'x'; MAX_LINE - 1];
+        let read = lines([&long[..], &long[..], b"bestmove 1:1\nreadyok\n"]);
+        assert_eq!(read, ["x".repeat(MAX_LINE), "readyok".to_owned()]);
+    }
+}

@@ -1,0 +1,78 @@
+//! How to start an engine. No shell runs, so a name is never taken for a command.
+
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::{env, fmt, io};
+
+use crate::game::{plain, quoted};
+use crate::protocol::Dialect;
+
+/// A program, its arguments and its folder. The default is our own engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Launch {
+    /// The program, or `None` for our own engine, which is this binary run with `engine`.
+    pub program: Option<String>,
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// The folder that it runs in. A relative `program` is looked for there first.
+    pub dir: Option<PathBuf>,
+    /// The words that it speaks.
+    pub dialect: Dialect,
+}
+
+impl Launch {
+    /// Splits a command into words as a shell would.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty, or leaves a quote open.
+    pub fn from_command_line(text: &str) -> Result<Self, String> {
+        if Path::new(text).is_file() {
+            return Ok(Self { program: Some(text.to_owned()), ..Self::default() });
+        }
+        let words = shlex::split(text)
+            .ok_or_else(|| format!("the command {} leaves a quote open", quoted(text)))?;
+        let (program, args) = words.split_first().ok_or("the engine's command is empty")?;
+        Ok(Self { program: Some(program.clone()), args: args.to_vec(), ..Self::default() })
+    }
+
+    pub(super) fn command(&self) -> io::Result<Command> {
+        let mut command = if let Some(program) = &self.program {
+            Command::new(self.locate(program)?)
+        } else {
+            let mut own = Command::new(env::current_exe()?);
+            own.arg("engine");
+            own
+        };
+        command.args(&self.args);
+        if let Some(dir) = &self.dir {
+            if !dir.is_dir() {
+                let message = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
+                return Err(io::Error::new(io::ErrorKind::NotFound, message));
+            }
+            command.current_dir(dir);
+        }
+        Ok(command)
+    }
+
+    /// Systems differ on which folder a relative path starts from, so it is made absolute here.
+    fn locate(&self, program: &str) -> io::Result<PathBuf> {
+        if !program.contains(path::is_separator) {
+            return Ok(program.into());
+        }
+        let in_dir = self.dir.as_ref().map(|dir| dir.join(program)).filter(|path| path.is_file());
+        path::absolute(in_dir.unwrap_or_else(|| program.into()))
+    }
+}
+
+/// As a message names it: the command in quotes, or `our engine`.
+impl fmt::Display for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(program) = &self.program else {
+            return f.write_str("our engine");
+        };
+        write!(f, "'{}", plain(program))?;
+        self.args.iter().try_for_each(|arg| write!(f, " {}", plain(arg)))?;
+        f.write_str("'")
+    }
+}

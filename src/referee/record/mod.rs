@@ -1,0 +1,168 @@
+//! The record of a game, which is one line of JSON, and files of them. `docs/records.md` has the
+//! format.
+
+mod fields;
+mod reader;
+mod writer;
+
+use std::fmt;
+use std::time::{Duration, SystemTime};
+
+pub use reader::{ReadError, Records};
+use serde::{Deserialize, Serialize};
+pub use writer::Recorder;
+
+use crate::game::{Game, Move, Play, Player, Position, Rules};
+use crate::protocol::{Info, Score};
+
+/// The version of the format. Fields may be added without a new one.
+pub const FORMAT: u64 = 1;
+
+/// A finished game. `p1` moved first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// [`FORMAT`].
+    pub format: u64,
+    /// The match that it belongs to. With `index`, this names the game.
+    #[serde(rename = "match")]
+    pub match_id: String,
+    /// Its place in the match. Games 2k and 2k + 1 are one opening, with the sides swapped.
+    pub index: u64,
+    /// Which moves there were.
+    #[serde(with = "fields::text")]
+    pub game: Game,
+    /// Who wins when there are none.
+    #[serde(with = "fields::text")]
+    pub play: Play,
+    /// The opening.
+    #[serde(with = "fields::heaps")]
+    pub heaps: Position,
+    /// The first player's name.
+    pub p1: String,
+    /// The second player's name.
+    pub p2: String,
+    /// The legal moves that were played.
+    pub moves: Vec<Ply>,
+    /// Who won.
+    #[serde(with = "fields::player")]
+    pub winner: Player,
+    /// How the game ended.
+    pub termination: Termination,
+    /// What the loser did, if it forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The line that held an illegal move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent: Option<String>,
+}
+
+impl Record {
+    /// A game that ended normally and is no part of a match, so that it gets a name of its own.
+    pub fn casual(
+        rules: &Rules,
+        heaps: Position,
+        [p1, p2]: [String; 2],
+        moves: Vec<Ply>,
+        winner: Player,
+    ) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
+        Self {
+            format: FORMAT,
+            match_id: format!("{:016x}", now ^ u64::from(std::process::id()).reverse_bits()),
+            index: 0,
+            game: rules.game.clone(),
+            play: rules.play,
+            heaps,
+            p1,
+            p2,
+            moves,
+            winner,
+            termination: Termination::Normal,
+            reason: None,
+            sent: None,
+        }
+    }
+
+    /// The game and its play.
+    pub fn rules(&self) -> Rules {
+        Rules { game: self.game.clone(), play: self.play }
+    }
+
+    /// The name of one player.
+    pub fn name(&self, player: Player) -> &str {
+        [&self.p1, &self.p2][player.index()]
+    }
+
+    /// Replays the game, so that whoever holds a record that was read may trust it.
+    fn verify(&self) -> Result<(), String> {
+        let mut position = self.heaps.clone();
+        for (number, Ply { played, .. }) in (1..).zip(&self.moves) {
+            let illegal = |why| format!("move {number}, {played}, is illegal: {why}");
+            position.play(&self.game, *played).map_err(illegal)?;
+        }
+        let winner = self.rules().winner(&position, Player::P1.after(self.moves.len()));
+        match (self.termination, winner) {
+            (Termination::Normal, None) => Err("the moves do not finish the game".to_owned()),
+            (Termination::Normal, Some(winner)) if winner != self.winner => {
+                Err(format!("the moves make {winner} the winner, not {}", self.winner))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A move, and what is known of how it was chosen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ply {
+    /// The move.
+    #[serde(rename = "move", with = "fields::text")]
+    pub played: Move,
+    /// The mover's own score, with `mate` counted in plies.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "fields::score")]
+    pub score: Option<Score>,
+    /// How deep it says it looked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    /// At how many positions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// The seconds that it took, by the referee's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<f64>,
+}
+
+impl Ply {
+    /// A move with its last `info`, which for a person is the default, and the time it took.
+    pub fn new(played: Move, info: &Info, time: Duration) -> Self {
+        let time = Some(time.as_micros() as f64 / 1e6);
+        Self { played, score: info.score, depth: info.depth, nodes: info.nodes, time }
+    }
+}
+
+/// How a game ended. All but `Normal` are forfeits by the loser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Termination {
+    /// No move was left.
+    Normal,
+    /// Its `bestmove` was not a legal move.
+    IllegalMove,
+    /// It overran its clock, or its time for the move.
+    Time,
+    /// Its process ended.
+    Crash,
+    /// It had no clock, and did not answer within the timeout.
+    Stall,
+}
+
+impl Termination {
+    /// Every termination, in the order of their discriminants.
+    pub const ALL: [Self; 5] =
+        [Self::Normal, Self::IllegalMove, Self::Time, Self::Crash, Self::Stall];
+}
+
+impl fmt::Display for Termination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["normal", "illegal-move", "time", "crash", "stall"][*self as usize])
+    }
+}

@@ -1,0 +1,103 @@
+//! Reading a file of records, one at a time.
+
+use std::io::{self, BufRead};
+
+use serde::Deserialize;
+
+use super::{FORMAT, Record};
+use crate::game::{LineError, Lines, plain, quoted};
+
+/// The most bytes in a record, which holds the longest game that a match allows.
+const MAX_RECORD: usize = 64 << 20;
+
+/// Why a line gave no record.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The file ends in the middle of a record, as when its writer was killed. The rest is sound.
+    #[error("line {0}: the last record is cut short")]
+    Torn(u64),
+    /// A line is not the record of a legal game.
+    #[error("line {line}: {cause}")]
+    Line {
+        /// Its number, counted from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The input could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The records of a file, each replayed by the rules. Blank lines and `#` comments are passed over.
+#[derive(Debug)]
+pub struct Records<R> {
+    lines: Lines<R>,
+}
+
+impl<R: BufRead> Records<R> {
+    /// Records read from `input`.
+    pub fn new(input: R) -> Self {
+        Self { lines: Lines::with_limit(input, MAX_RECORD) }
+    }
+
+    pub(super) fn lines(&self) -> &Lines<R> {
+        &self.lines
+    }
+}
+
+impl<R: BufRead> Iterator for Records<R> {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let line = self.lines.number() + 1;
+            let text = match self.lines.next_line() {
+                Ok(text) => text?.trim_end_matches('\u{1a}').trim(),
+                Err(LineError::Io(error)) => return Some(Err(error.into())),
+                Err(long) => return Some(Err(ReadError::Line { line, cause: long.to_string() })),
+            };
+            if text.is_empty() || text.starts_with('#') {
+                continue;
+            }
+            return Some(match parse(text) {
+                Ok(record) => Ok(record),
+                Err(cause) if !is_cut_short(text) => Err(ReadError::Line { line, cause }),
+                Err(_) if !self.lines.terminated() => Err(ReadError::Torn(line)),
+                Err(_) => Err(ReadError::Line { line, cause: "the record is cut short".into() }),
+            });
+        }
+    }
+}
+
+fn parse(text: &str) -> Result<Record, String> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u64,
+    }
+
+    if !text.starts_with('{') {
+        return Err(format!("{} is not a game record, which is a JSON object", quoted(text)));
+    }
+    let read = serde_json::from_str::<Record>(text);
+    let format = match &read {
+        Ok(record) => record.format,
+        Err(_) => serde_json::from_str::<Version>(text).map_or(FORMAT, |version| version.format),
+    };
+    if format != FORMAT {
+        return Err(format!("the record has format {format}, and this version reads {FORMAT}"));
+    }
+    let record = read.map_err(|error| {
+        let cause = error.to_string().replace(" at line 1 column ", " at column ");
+        format!("not a game record: {}", plain(&cause))
+    })?;
+    record.verify().map(|()| record)
+}
+
+/// Whether `text` is the start of a record. A power cut may leave zeros in place of the rest.
+fn is_cut_short(text: &str) -> bool {
+    const OPENING: &str = "{\"format\":";
+    let text = text.trim_end_matches('\0');
+    let unfinished = serde_json::from_str::<serde::de::IgnoredAny>(text).is_err();
+    OPENING.starts_with(text) || (text.starts_with(OPENING) && unfinished)
+}

@@ -1,0 +1,114 @@
+//! Appending to a file of records, so that whatever happens it holds every finished game and opens.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::{ReadError, Record, Records};
+use crate::game::plain;
+
+/// A file that games are appended to. It is locked against other writers while this lives.
+#[derive(Debug)]
+pub struct Recorder {
+    file: File,
+    name: String,
+    tail: Tail,
+}
+
+/// What must be mended before the first append. Until then the file is untouched.
+#[derive(Debug)]
+enum Tail {
+    Sound,
+    Unterminated,
+    Torn,
+}
+
+impl Recorder {
+    /// Opens or creates a file, and shows each record in it to `inspect`, which may refuse it.
+    /// Pass `|_| Ok(())` to append to any file of records.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be opened, is in use, holds something else, or is refused. The message
+    /// names the file, which is unchanged.
+    pub fn open(
+        path: &Path,
+        inspect: impl FnMut(Record) -> Result<(), String>,
+    ) -> Result<Self, String> {
+        let name = plain(&path.to_string_lossy());
+        // A pipe or a device has no past, and holding its reading end would hide a broken pipe.
+        let is_stream = path.metadata().is_ok_and(|found| !found.is_file());
+        let file = File::options().read(!is_stream).append(true).create(true).open(path);
+        let file = file.map_err(|error| format!("cannot open {name}: {error}"))?;
+        let tail = if is_stream { Ok(Tail::Sound) } else { survey(&file, inspect) };
+        Ok(Self { tail: tail.map_err(|cause| format!("{name}: {cause}"))?, file, name })
+    }
+
+    /// Appends a game in one write, so it is safe as soon as this returns, even from SIGKILL.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be written, as on a full disk. The message names the file, which still opens.
+    pub fn append(&mut self, record: &Record) -> Result<(), String> {
+        self.write(record)
+            .map_err(|error| format!("cannot record a game in {}: {error}", self.name))
+    }
+
+    fn write(&mut self, record: &Record) -> io::Result<()> {
+        match self.tail {
+            Tail::Sound => {}
+            Tail::Unterminated => self.file.write_all(b"\n")?,
+            Tail::Torn => self.drop_torn_line()?,
+        }
+        self.tail = Tail::Sound;
+        let mut line = serde_json::to_vec(record)?;
+        line.push(b'\n');
+        self.file.write_all(&line).inspect_err(|_| {
+            if self.drop_torn_line().is_err() {
+                self.tail = Tail::Torn;
+            }
+        })
+    }
+
+    /// Cuts the file after its last line ending.
+    fn drop_torn_line(&mut self) -> io::Result<()> {
+        let mut block = [0; 4096];
+        let mut end = self.file.metadata()?.len();
+        while end > 0 {
+            let size = end.min(block.len() as u64);
+            end = self.file.seek(SeekFrom::Start(end - size))?;
+            let block = &mut block[..size as usize];
+            self.file.read_exact(block)?;
+            if let Some(at) = block.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) {
+                end += at as u64 + 1;
+                break;
+            }
+        }
+        self.file.set_len(end)
+    }
+}
+
+fn survey(
+    file: &File,
+    mut inspect: impl FnMut(Record) -> Result<(), String>,
+) -> Result<Tail, String> {
+    // Some network file systems have no locks, which is no reason to refuse them.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err("another nim is recording there; give each a file of its own".to_owned());
+    }
+    let mut records = Records::new(BufReader::new(file));
+    let mut torn = false;
+    for read in &mut records {
+        match read {
+            Ok(record) => inspect(record)?,
+            Err(ReadError::Torn(_)) => torn = true,
+            Err(error) => return Err(error.to_string()),
+        }
+    }
+    match records.lines() {
+        lines if lines.is_utf16() => Err("it is UTF-16; save it as UTF-8 to add games".to_owned()),
+        _ if torn => Ok(Tail::Torn),
+        lines if lines.terminated() => Ok(Tail::Sound),
+        _ => Ok(Tail::Unterminated),
+    }
+}
