@@ -19,9 +19,12 @@ mod lines;
 mod list;
 mod moves;
 mod names;
+mod numbered;
+mod piles;
 mod position;
 mod rules;
 mod ruleset;
+mod state;
 mod wording;
 
 pub use legality::IllegalMove;
@@ -29,11 +32,14 @@ pub(crate) use lines::{LineError, Lines};
 pub use list::{ListError, PositionList};
 pub(crate) use moves::Cut;
 pub use moves::Move;
+pub(crate) use numbered::Numbered;
+pub(crate) use piles::{PileMove, Piles};
 pub use position::Position;
 pub use rules::{Play, Player, Rules};
 pub use ruleset::Game;
 #[allow(unused_imports)]
 pub(crate) use ruleset::{Digit, Kind, Take};
+pub use state::HeapState;
 pub(crate) use wording::{count, listed, parse_number, plain, quoted};
 
 /// Text that is not a game, a play, a move or a position. It names the word at fault.

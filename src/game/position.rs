@@ -54,6 +54,13 @@ impl Position {
         }
     }
 
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(&self, played: Move) -> Self {
+        let mut next = self.clone();
+        next.make(played);
+        next
+    }
+
     /// Takes back the last move made.
     pub(crate) fn unmake(&mut self, played: Move) {
         let split_off = played.split.and_then(|_| self.heaps.pop()).unwrap_or(0);

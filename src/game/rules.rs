@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Game, NotationError, Position, quoted};
+use crate::search::Outcome;
 
 /// What becomes of a player who has no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,6 +20,12 @@ impl Play {
     /// Whether a player with no move has won.
     pub fn stuck_player_wins(self) -> bool {
         self == Self::Misere
+    }
+
+    /// The outcome for a player with no move.
+    #[inline]
+    pub(crate) fn stuck(self) -> Outcome {
+        Outcome::win_if(self.stuck_player_wins())
     }
 }
 

@@ -61,12 +61,26 @@ pub(crate) struct Take {
 }
 
 impl Take {
+    #[inline]
+    pub fn nth_cut(self, index: u64) -> Option<Cut> {
+        let split = self.splits.start + index;
+        self.splits.contains(&split).then_some(Cut { take: self.count, split })
+    }
+
+    #[inline]
     pub fn cuts(self) -> impl Iterator<Item = Cut> + Clone {
         self.splits.map(move |split| Cut { take: self.count, split })
     }
 }
 
 impl Game {
+    pub(super) fn one_or_two() -> Self {
+        Self {
+            name: "one-or-two".into(),
+            kind: Kind::Octal([1, 2].map(|take| Digit { take, bits: 3 }).into()),
+        }
+    }
+
     pub(crate) fn kind(&self) -> &Kind {
         &self.kind
     }
@@ -113,7 +127,10 @@ impl Game {
     /// Whether a heap of `size` has a move.
     #[inline]
     pub fn has_move(&self, size: u64) -> bool {
-        self.takes(size).next().is_some()
+        match self.kind {
+            Kind::Nim => size > 0,
+            _ => self.takes(size).next().is_some(),
+        }
     }
 
     /// Whether the player to move has no move.
@@ -125,6 +142,13 @@ impl Game {
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> {
         let heaps = position.heaps().iter().enumerate();
         heaps.flat_map(|(index, &size)| self.cuts(size).map(move |cut| cut.at(index)))
+    }
+
+    /// The move that changes least: the smallest take from the largest heap that has one.
+    pub(crate) fn slowest_move(&self, position: &Position) -> Option<Move> {
+        let live = position.heaps().iter().enumerate().filter(|&(_, &size)| self.has_move(size));
+        let (index, &size) = live.rev().max_by_key(|&(_, size)| size)?;
+        self.cuts(size).next().map(|cut| cut.at(index))
     }
 
     /// Whether some move splits a heap in two.

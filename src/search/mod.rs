@@ -1,8 +1,37 @@
-//! Minimax, for any game.
+//! Minimax, for any two-player game without ties. Nothing here knows of heaps.
+//!
+//! There is one frame loop, in `minimax.rs`. It walks a `Board`, asks a `Memory` and a `Judge`
+//! before it opens a position, and pays for each from a `Budget`. Two drivers run it: `prove`, in
+//! one pass with no horizon, and `Deepening`, a ply deeper each time and keeping distances.
+//!
+//! A library user implements [`State`], and hands it to [`Minimax`](crate::tree::Minimax).
 
+mod board;
+mod budget;
 mod cancel;
+mod deepening;
+mod key;
+mod minimax;
+mod outcome;
+mod perft;
+mod question;
 mod random;
+mod state;
+mod table;
+mod transpositions;
 
+pub(crate) use board::{Board, Judge, Keyed, Memory, NoJudge};
+pub use budget::Limits;
+pub(crate) use budget::{Budget, Halt};
 pub use cancel::Cancel;
-#[allow(unused_imports)]
+pub(crate) use deepening::Deepening;
+pub(crate) use key::Key;
+pub(crate) use minimax::{Answer, Search};
+pub use outcome::Outcome;
+pub(crate) use perft::perft;
+pub(crate) use question::{Aim, Question};
 pub(crate) use random::{Random, mix};
+pub use state::State;
+pub(crate) use state::winning_successors;
+pub(crate) use table::Table;
+pub(crate) use transpositions::Transpositions;

@@ -1,0 +1,134 @@
+//! The driver to a depth: iterative deepening, which finds the quickest win or the longest
+//! resistance.
+//!
+//! Each round asks whether the mover wins within the depth, and then whether the mover loses
+//! within it. The first depth with a yes is the distance to the end.
+
+use super::{Board, Halt, Judge, Memory, Outcome, Question, Search};
+
+/// How far the deepening of one position has come.
+#[derive(Clone, Debug)]
+pub(crate) struct Deepening<Move> {
+    /// The outcome, if it was known beforehand and only its distance is sought.
+    expected: Outcome,
+    /// No outcome is forced within fewer plies than this.
+    at_least: u32,
+    /// An outcome, and a depth within which it is forced.
+    proof: Option<(Outcome, u32)>,
+    deepest: u32,
+    line: Vec<Move>,
+}
+
+impl<Move: Copy> Deepening<Move> {
+    /// A search gets this deep only where depth is cheap, so from here on it takes longer steps,
+    /// and halves its way back to the distance.
+    const STEP_BY_ONE: u32 = 64;
+    const LONGEST_LINE: usize = 256;
+
+    pub fn new(expected: Outcome) -> Self {
+        Self { expected, at_least: 0, proof: None, deepest: 0, line: Vec::new() }
+    }
+
+    pub fn proof(&self) -> Option<(Outcome, u32)> {
+        self.proof
+    }
+
+    /// The depth of the deepest round that was finished.
+    pub fn deepest(&self) -> u32 {
+        self.deepest
+    }
+
+    /// The best play found. With no proof it is a move that is not lost within the depth, if any
+    /// round had to look for one.
+    pub fn line(&self) -> &[Move] {
+        &self.line
+    }
+
+    /// Whether rounds up to a depth of `limit` have nothing more to tell.
+    pub fn is_finished(&self, limit: u32) -> bool {
+        self.proof.map_or(self.at_least > limit, |(_, within)| self.at_least >= within)
+    }
+
+    /// Searches one round. What earlier rounds found survives a halt.
+    pub fn advance<B, M, J>(&mut self, search: &mut Search<B, M, J>, limit: u32) -> Result<(), Halt>
+    where
+        B: Board<Move = Move>,
+        M: Memory<B>,
+        J: Judge<B>,
+    {
+        let depth = self.next_depth().min(limit);
+        let found = self.round(search, depth)?;
+        self.deepest = self.deepest.max(depth);
+        if !found.is_proved() {
+            self.at_least = depth + 1;
+            return Ok(());
+        }
+        (self.expected, self.proof) = (found, Some((found, depth)));
+        if !J::KEEPS_DISTANCES {
+            self.at_least = depth;
+        } else if self.at_least >= depth {
+            self.follow_line(search, found, depth)?;
+        }
+        Ok(())
+    }
+
+    fn next_depth(&self) -> u32 {
+        match self.proof {
+            Some((_, within)) => self.at_least.midpoint(within),
+            None if self.at_least <= Self::STEP_BY_ONE => self.at_least,
+            None => self.at_least + self.at_least / 2,
+        }
+    }
+
+    fn round<B, M, J>(&mut self, search: &mut Search<B, M, J>, depth: u32) -> Result<Outcome, Halt>
+    where
+        B: Board<Move = Move>,
+        M: Memory<B>,
+        J: Judge<B>,
+    {
+        for outcome in [Outcome::Win, Outcome::Loss] {
+            let in_reach = !J::KEEPS_DISTANCES
+                || depth > self.at_least
+                || search.board.may_end_in(outcome, depth);
+            if !in_reach || self.expected == -outcome {
+                continue;
+            }
+            let answer = search.minimax(Question::within(outcome, depth))?;
+            // When all moves lose, the one that held out in the round before resists longest.
+            if answer.outcome == Outcome::Win
+                || outcome == Outcome::Loss && answer.outcome != Outcome::Loss
+            {
+                self.line = answer.best.into_iter().collect();
+            }
+            if answer.outcome == outcome {
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::Unknown)
+    }
+
+    /// Plays out the best line of a position that ends in `outcome` in exactly `distance` plies.
+    fn follow_line<B, M, J>(
+        &mut self,
+        search: &mut Search<B, M, J>,
+        mut outcome: Outcome,
+        distance: u32,
+    ) -> Result<(), Halt>
+    where
+        B: Board<Move = Move>,
+        M: Memory<B>,
+        J: Judge<B>,
+    {
+        let mut line = Vec::new();
+        for plies in (1..=distance).rev().take(Self::LONGEST_LINE) {
+            let depth = if outcome == Outcome::Win { plies } else { (plies - 1).max(1) };
+            let Some(best) = search.minimax(Question::within(outcome, depth))?.best else { break };
+            search.board.make(best);
+            line.push(best);
+            outcome = -outcome;
+        }
+        line.iter().rev().for_each(|&played| search.board.unmake(played));
+        self.line = line;
+        Ok(())
+    }
+}

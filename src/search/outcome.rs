@@ -1,0 +1,53 @@
+//! The value of a position.
+
+use std::fmt;
+use std::ops::Neg;
+
+/// How a position ends for the player to move, ordered from worst to best. Its negative is how it
+/// ends for the other player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// Proved lost: a P-position.
+    Loss,
+    /// Not proved either way.
+    #[default]
+    Unknown,
+    /// Proved won: an N-position.
+    Win,
+}
+
+impl Outcome {
+    /// A win if `wins`, and otherwise a loss.
+    pub(crate) fn win_if(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+
+    /// Whether it is a win or a loss.
+    pub fn is_proved(self) -> bool {
+        self != Self::Unknown
+    }
+
+    /// 1, -1, or 0 for unknown.
+    pub(crate) fn sign(self) -> i64 {
+        self as i64 - 1
+    }
+}
+
+impl Neg for Outcome {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Unknown => Self::Unknown,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["loss", "unknown", "win"][*self as usize])
+    }
+}

@@ -1,0 +1,91 @@
+//! The engine's memory: how answers are kept in the [`Table`], and when they may be used again.
+
+use super::table::Fact;
+use super::{Judge, Key, Keyed, Memory, Outcome, Question, Table};
+
+/// A view of the table for one search.
+///
+/// A proof is kept under the position's key, weighed by what it cost. An answer to a depth is
+/// kept apart, under a salt, and is used only where it holds: a yes at its depth or more, a no at
+/// its depth or less. So a shallow search claims nothing that a deeper one found.
+#[derive(Clone, Copy)]
+pub(crate) struct Transpositions<'a> {
+    table: &'a Table,
+    keeps_distances: bool,
+}
+
+impl<'a> Transpositions<'a> {
+    /// Nearer the horizon than this, searching again is quicker than a probe.
+    const LEAST_DEPTH: u32 = 2;
+
+    /// The memory of a search that `_judge` judges.
+    pub fn new<B, J: Judge<B>>(table: &'a Table, _judge: &J) -> Self {
+        Self { table, keeps_distances: J::KEEPS_DISTANCES }
+    }
+
+    /// The outcome of a position, if the table has a proof.
+    #[inline]
+    pub fn proved(table: &Table, key: Key) -> Outcome {
+        table.get(key).map_or(Outcome::Unknown, |fact| Outcome::win_if(fact.holds))
+    }
+
+    /// Looks up every option before any is searched, since one known loss spares them all.
+    #[inline]
+    fn recall_proof(self, board: &impl Keyed) -> Option<Outcome> {
+        let known = Self::proved(self.table, board.key());
+        if known.is_proved() {
+            return Some(known);
+        }
+        let is_lost =
+            |key| self.table.may_be_marked(key) && Self::proved(self.table, key) == Outcome::Loss;
+        board.any_option(is_lost).then(|| {
+            self.table.put(board.key(), Fact { holds: true, weight: 0 });
+            Outcome::Win
+        })
+    }
+
+    /// The key of an answer to a depth, and the part of the depth that its weight holds.
+    #[inline]
+    fn bounded(self, key: Key, question: Question, depth: u32) -> Option<(Key, u32)> {
+        let band = u64::from(depth / Fact::WEIGHTS);
+        let salt = band << 3 | (question.aim as u64) << 1 | u64::from(self.keeps_distances);
+        (depth >= Self::LEAST_DEPTH).then(|| (key + Key::salt(salt), depth % Fact::WEIGHTS))
+    }
+}
+
+impl<B: Keyed> Memory<B> for Transpositions<'_> {
+    #[inline]
+    fn recall(&mut self, board: &B, question: Question) -> Option<Outcome> {
+        let Some(depth) = question.depth else { return self.recall_proof(board) };
+        let (key, depth) = self.bounded(board.key(), question, depth)?;
+        let fact = self.table.get(key)?;
+        if fact.holds {
+            (fact.weight <= depth).then_some(question.target())
+        } else {
+            (fact.weight >= depth).then_some(Outcome::Unknown)
+        }
+    }
+
+    #[inline]
+    fn remember(&mut self, board: &B, question: Question, outcome: Outcome, cost: u64) {
+        if cost == 0 {
+            return;
+        }
+        match question.depth {
+            None => {
+                self.table.put(
+                    board.key(),
+                    Fact { holds: outcome == Outcome::Win, weight: 1 + cost.ilog2() },
+                );
+                if outcome == Outcome::Loss {
+                    self.table.mark(board.key());
+                }
+            }
+            Some(depth) => {
+                if let Some((key, weight)) = self.bounded(board.key(), question, depth) {
+                    self.table.put(key, Fact { holds: outcome == question.target(), weight });
+                }
+            }
+        }
+    }
+}
