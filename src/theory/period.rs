@@ -1,1 +1,187 @@
-//! Periods of sequences of heaps.
+//! Periods of sequences indexed by heap, and their proof by the theorem of Guy and Smith.
+//!
+//! Let no move take more than `k` sticks. If `G(n + p) = G(n)` for `s ≤ n < 2s + p + k`, where
+//! `s ≥ 1`, then it holds for all `n ≥ s`. With `N` values known, the best `s` for any `p` has
+//! `s + p = ⌊(N − k) / 2⌋`, so the theorem asks just this: do the values from that heap on also
+//! stand somewhere earlier? The nearest such place gives the least period.
+
+use std::ops::ControlFlow;
+
+/// A proved period: every heap from `preperiod` on has the value of the heap `period` larger.
+///
+/// ```
+/// use bouton::theory::period::Period;
+///
+/// let kayles = Period { preperiod: 71, period: 12 };
+/// assert_eq!(kayles.fold(70), 70);
+/// assert_eq!(kayles.fold(83), 71);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// The first heap from which the values repeat.
+    pub preperiod: u64,
+    /// The distance at which they repeat, at least 1.
+    pub period: u64,
+}
+
+impl Period {
+    /// The least heap that the period shows to have the same value as `heap`.
+    #[inline]
+    pub fn fold(self, heap: u64) -> u64 {
+        match heap.checked_sub(self.preperiod) {
+            Some(past) => self.preperiod + past % self.period,
+            None => heap,
+        }
+    }
+}
+
+/// The least period and preperiod that Guy and Smith's theorem proves from the values of heaps 0
+/// and up. It needs them through heap `2·max(preperiod, 1) + 2·period + largest_take − 1`.
+pub(crate) fn proved_period<T: Eq>(values: &[T], largest_take: usize) -> Option<Period> {
+    PeriodSearch::new(values.len(), largest_take, true).resume(values, usize::MAX).break_value()?
+}
+
+/// A search for the nearest earlier copy of the last values, which can be done in slices.
+///
+/// This is the string matching of Galil and Seiferas, run from the end: linear in time, and
+/// logarithmic in space, where a table of borders would outweigh the values themselves.
+#[derive(Clone, Debug)]
+pub(crate) struct PeriodSearch {
+    /// How many values there are, and how many of the last must repeat.
+    len: usize,
+    needed: usize,
+    /// The period on trial, and how many of the last values are known to repeat by it.
+    shift: usize,
+    matched: usize,
+    /// The primitive periods that the end repeats thrice, each with the length that it covers.
+    runs: Vec<(usize, usize)>,
+}
+
+/// How many values are compared at once to dismiss a period. No run hides in so short a match
+/// once the shift is as large.
+const GLANCE: usize = 8;
+
+impl PeriodSearch {
+    /// Where no move splits, the last `largest_take` values decide the next, so they suffice.
+    pub fn new(len: usize, largest_take: usize, splits: bool) -> Self {
+        let needed = if splits { len - len.saturating_sub(largest_take) / 2 } else { largest_take };
+        Self { len, needed: needed.max(1), shift: 1, matched: 0, runs: Vec::new() }
+    }
+
+    /// Makes about `steps` more comparisons, and breaks with the answer if it has one.
+    pub fn resume<T: Eq>(&mut self, values: &[T], mut steps: usize) -> ControlFlow<Option<Period>> {
+        let Self { len, needed, .. } = *self;
+        // Heap 0 is no part of any option, so the copy must start at heap 1 or later.
+        let shifts = len.saturating_sub(needed);
+        while self.shift < shifts {
+            if steps == 0 {
+                return ControlFlow::Continue(());
+            }
+            let earlier = &values[..len - self.shift - self.matched];
+            let pairs = earlier.iter().rev().zip(values[..len - self.matched].iter().rev());
+            let more = pairs.take(steps).take_while(|(a, b)| a == b).count();
+            self.matched += more;
+            if more == steps {
+                return ControlFlow::Continue(());
+            }
+            if self.matched >= needed {
+                let preperiod = (len - self.shift - self.matched) as u64;
+                return ControlFlow::Break(Some(Period { preperiod, period: self.shift as u64 }));
+            }
+            steps -= more + 1;
+            self.next_shift();
+            steps -= self.skip_mismatches(&values[..len], steps.min(shifts));
+        }
+        ControlFlow::Break(None)
+    }
+
+    /// After a mismatch the shift may grow by the least period of what did match. That is the
+    /// period of a run, or else more than a third of the match.
+    fn next_shift(&mut self) {
+        let (matched, covered) = (self.matched, self.shift + self.matched);
+        if matched >= 2 * self.shift && self.runs.last().is_none_or(|run| covered > run.1) {
+            self.runs.push((self.shift, covered));
+        }
+        let run = self.runs.iter().find(|&&(period, end)| (2 * period..=end).contains(&matched));
+        (self.shift, self.matched) = match run {
+            Some(&(period, _)) => (self.shift + period, matched - period),
+            None => (self.shift + matched / 3 + 1, 0),
+        };
+    }
+
+    /// Passes up to `most` shifts that fail at a glance, as nearly all do, and counts them.
+    fn skip_mismatches<T: Eq>(&mut self, values: &[T], most: usize) -> usize {
+        if self.matched > 0 || self.shift < GLANCE || self.needed < GLANCE {
+            return 0;
+        }
+        let Some(last) = values.last_chunk::<GLANCE>() else { return 0 };
+        let copies = values[..values.len().saturating_sub(self.shift)].array_windows().rev();
+        let skipped = copies.take(most).take_while(|&copy| copy != last).count();
+        self.shift += skipped;
+        skipped
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// The theorem as it is stated, tried on every period.
+    fn by_the_theorem(values: &[u8], take: usize, splits: bool) -> Option<Period> {
+        (1..values.len()).find_map(|period| {
+            let differs = |&n: &usize| values[n] != values[n + period];
+            let preperiod = (0..values.len() - period).rfind(differs).map_or(0, |n| n + 1);
+            let start = preperiod.max(1);
+            let end = if splits { 2 * start + period + take } else { start + take.max(1) };
+            (end + period <= values.len())
+                .then_some(Period { preperiod: preperiod as u64, period: period as u64 })
+        })
+    }
+
+    /// Repeats within repeats, which are the hard case of string matching.
+    fn nested_repeats() -> impl Strategy<Value = Vec<u8>> {
+        let layer = (prop::collection::vec(0..2u8, 0..4), 1..6usize);
+        (prop::collection::vec(layer, 1..5), 0..20usize).prop_map(|(layers, cut)| {
+            let mut values = Vec::new();
+            for (prefix, copies) in layers {
+                values = [prefix, values].concat().repeat(copies);
+            }
+            values.truncate(values.len().saturating_sub(cut));
+            values
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1956),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_search_in_slices_agrees_with_the_theorem(
+            values in nested_repeats(), take in 0..40usize, splits: bool, steps in 1..50usize,
+        ) {
+            let mut search = PeriodSearch::new(values.len(), take, splits);
+            let found = loop {
+                if let ControlFlow::Break(found) = search.resume(&values, steps) {
+                    break found;
+                }
+            };
+            prop_assert_eq!(found, by_the_theorem(&values, take, splits));
+            prop_assert_eq!(proved_period(&values, take), by_the_theorem(&values, take, true));
+        }
+    }
+
+    #[test]
+    fn long_runs_take_linear_time() {
+        let run = vec![0u8; 100_000];
+        let values = [&run[..], &run, &[1], &run, &[2], &run].concat();
+        let mut search = PeriodSearch::new(values.len(), 1, true);
+        assert_eq!(search.resume(&values, 4 * values.len()), ControlFlow::Break(None));
+    }
+}
