@@ -1,0 +1,62 @@
+//! Where to give up. Many quotients are infinite, and reaching a limit proves nothing.
+
+use super::sets::Class;
+
+/// How large a quotient's computation may grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The most elements. More than [`Limits::MAX_ORDER`] counts as that.
+    pub order: usize,
+    /// The most memory, in bytes. A quotient's multiplication table takes `2·order²`.
+    pub memory: usize,
+}
+
+impl Limits {
+    /// The most elements that any quotient can have here.
+    pub const MAX_ORDER: usize = Class::MAX as usize;
+}
+
+/// 10,000 elements and 1 GiB.
+impl Default for Limits {
+    fn default() -> Self {
+        Self { order: 10_000, memory: 1 << 30 }
+    }
+}
+
+/// The most copies of one heap that are added up in wait for the outcomes to repeat. The powers
+/// of a heap that exceeds it are all different up to there, which suggests that they stay so.
+pub(super) const MAX_COPIES: usize = 64;
+
+/// A limit on a quotient's computation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The quotient has more elements than this.
+    #[error("the quotient has more than {0} elements")]
+    Order(usize),
+    /// The work takes more bytes than this.
+    #[error("the quotient needs more than {} MiB", *.0 as f64 / f64::from(1 << 20))]
+    Memory(usize),
+    /// The outcomes do not repeat within this many copies of one heap.
+    #[error("the quotient may be infinite: outcomes do not repeat within {0} copies of a heap")]
+    Copies(usize),
+}
+
+/// Why a heap was not reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Shortfall {
+    /// The watch broke off the work, which can be resumed.
+    #[error("the work was stopped before heap {heap}")]
+    Interrupted {
+        /// The first heap that is not covered.
+        heap: u64,
+    },
+    /// The work has ended for good.
+    #[error("at heap {heap} {limit}")]
+    Limit {
+        /// The first heap that is not covered.
+        heap: u64,
+        /// The limit that it passes.
+        limit: Limit,
+    },
+}

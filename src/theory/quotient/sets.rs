@@ -1,0 +1,135 @@
+//! Sets of a monoid's elements, a bit for each.
+
+use std::ops::{Index, IndexMut};
+
+/// An element of a monoid, which is a class of positions. The identity is 0.
+pub(super) type Class = u16;
+
+/// A set that owns its words.
+pub(super) type Set = Vec<u64>;
+
+/// How many words a set takes in a monoid of this order.
+pub(super) fn width(order: usize) -> usize {
+    order.div_ceil(64)
+}
+
+pub(super) fn empty(order: usize) -> Set {
+    vec![0; width(order)]
+}
+
+/// The operations of a set, on its words.
+pub(super) trait Bits {
+    fn has(&self, class: Class) -> bool;
+    fn add(&mut self, class: Class);
+    fn count(&self) -> usize;
+    fn members(&self) -> impl Iterator<Item = Class>;
+    fn meets(&self, other: &Self) -> bool;
+    fn is_within(&self, other: &Self) -> bool;
+    fn unite(&mut self, other: &Self);
+    fn intersect(&mut self, other: &Self);
+    fn subtract(&mut self, other: &Self);
+    /// Adds each `x` for which `map[x]` is in `image`.
+    fn add_preimage(&mut self, map: &[Class], image: &Self);
+}
+
+impl Bits for [u64] {
+    #[inline]
+    fn has(&self, class: Class) -> bool {
+        self[usize::from(class / 64)] >> (class % 64) & 1 != 0
+    }
+
+    #[inline]
+    fn add(&mut self, class: Class) {
+        self[usize::from(class / 64)] |= 1 << (class % 64);
+    }
+
+    fn count(&self) -> usize {
+        self.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    fn members(&self) -> impl Iterator<Item = Class> {
+        let (mut index, mut word) = (0, self[0]);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                index += 1;
+                word = *self.get(index)?;
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some((64 * index + bit) as Class)
+        })
+    }
+
+    #[inline]
+    fn meets(&self, other: &Self) -> bool {
+        self.iter().zip(other).any(|(ours, theirs)| ours & theirs != 0)
+    }
+
+    #[inline]
+    fn is_within(&self, other: &Self) -> bool {
+        self.iter().zip(other).all(|(ours, theirs)| ours & !theirs == 0)
+    }
+
+    #[inline]
+    fn unite(&mut self, other: &Self) {
+        self.iter_mut().zip(other).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
+    #[inline]
+    fn intersect(&mut self, other: &Self) {
+        self.iter_mut().zip(other).for_each(|(ours, theirs)| *ours &= theirs);
+    }
+
+    #[inline]
+    fn subtract(&mut self, other: &Self) {
+        self.iter_mut().zip(other).for_each(|(ours, theirs)| *ours &= !theirs);
+    }
+
+    fn add_preimage(&mut self, map: &[Class], image: &Self) {
+        for (word, classes) in self.iter_mut().zip(map.chunks(64)) {
+            let bits = classes.iter().rev().map(|&class| u64::from(image.has(class)));
+            *word |= bits.fold(0, |word, bit| 2 * word + bit);
+        }
+    }
+}
+
+/// A set of elements for each element.
+#[derive(Clone, Debug)]
+pub(super) struct Relation {
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl Relation {
+    pub fn empty(order: usize) -> Self {
+        Self { width: width(order), words: vec![0; order * width(order)] }
+    }
+
+    /// The size of a relation on a monoid of this order.
+    pub fn bytes(order: usize) -> usize {
+        8 * order * width(order)
+    }
+
+    /// Adds to `set` the sets of all `classes`.
+    #[inline]
+    pub fn add_image(&self, classes: impl Iterator<Item = Class>, set: &mut [u64]) {
+        classes.for_each(|class| set.unite(&self[class]));
+    }
+}
+
+impl Index<Class> for Relation {
+    type Output = [u64];
+
+    #[inline]
+    fn index(&self, class: Class) -> &[u64] {
+        &self.words[usize::from(class) * self.width..][..self.width]
+    }
+}
+
+impl IndexMut<Class> for Relation {
+    #[inline]
+    fn index_mut(&mut self, class: Class) -> &mut [u64] {
+        &mut self.words[usize::from(class) * self.width..][..self.width]
+    }
+}

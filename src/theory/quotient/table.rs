@@ -1,0 +1,46 @@
+//! Filling in a quotient's multiplication table, a row at a time.
+
+use std::task::Poll;
+
+use super::forms::Forms;
+use super::sets::{self, Bits, Class};
+use super::{Element, Quotient};
+
+/// A quotient whose table is not yet full.
+#[derive(Debug)]
+pub(super) struct Tabulation(Quotient);
+
+impl Tabulation {
+    /// Reads the quotient off the top of a finished tower.
+    pub fn new(forms: &Forms, work: &mut u64) -> Self {
+        let top = forms.tower.top();
+        let (monoid, number) = top.monoid.renumbered();
+        let order = monoid.order();
+        let mut p = sets::empty(order);
+        top.answers[0].p.members().for_each(|class| p.add(number[usize::from(class)]));
+        let heaps: Vec<_> =
+            forms.classes().map(|class| Element(number[usize::from(class)])).collect();
+        let mut table = Vec::with_capacity(order * order);
+        table.extend(0..order as Class);
+        *work += (2 * monoid.bytes() + heaps.len()) as u64;
+        Self(Quotient { monoid, table, p, heaps, period: None })
+    }
+
+    pub fn step(&mut self, work: &mut u64) -> Poll<()> {
+        let Quotient { monoid, table, .. } = &mut self.0;
+        let (order, start) = (monoid.order(), table.len());
+        let row = (start < order * order).then(|| monoid.edge((start / order) as Class));
+        let Some(edge) = row.flatten() else { return Poll::Ready(()) };
+        let action = &monoid.actions()[usize::from(edge.generator)];
+        table.extend_from_within(
+            usize::from(edge.parent) * order..(usize::from(edge.parent) + 1) * order,
+        );
+        table[start..].iter_mut().for_each(|product| *product = action[usize::from(*product)]);
+        *work += 20 + order as u64;
+        Poll::Pending
+    }
+
+    pub fn quotient(&mut self) -> &mut Quotient {
+        &mut self.0
+    }
+}
