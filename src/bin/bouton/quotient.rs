@@ -1,11 +1,203 @@
-//! Quotients.
+//! `bouton quotient`: the misère quotient of a game, for people or as JSON.
 
-use bouton::console::Failure;
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 
-/// Quotients.
+use bouton::console::{Failure, Work, WorkArgs};
+use bouton::game::Game;
+use bouton::theory::quotient::{Growth, Limits, Quotient, QuotientBuilder, Shortfall};
+use clap::value_parser;
+use serde::Serialize;
+
+/// Compute the misère quotient of a game
+///
+/// The quotient is a commutative monoid with an element for each heap. In misère play the player
+/// to move loses just if the product of the heaps' elements is in its P-portion. Heaps are added
+/// until their elements are proved to repeat, which solves the game.
+///
+/// Many quotients are infinite. At a limit, a timeout or Ctrl-C, the last finished quotient is
+/// printed, and the exit status is not 0.
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A name such as kayles, an octal code such as 0.123, or a set such as sub:1,3,4
+    game: Game,
+    /// Stop at this heap, with the partial quotient of the heaps up to it
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max_heap: Option<u64>,
+    /// Give up on a quotient with more elements than this
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(default_value_t = Limits::default().order as u16, value_parser = value_parser!(u16).range(1..))]
+    max_order: u16,
+    /// Give up on work that needs more memory than this
+    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
+    #[arg(default_value_t = (Limits::default().memory >> 20) as u32, value_parser = value_parser!(u32).range(1..))]
+    max_memory: u32,
+    /// Tell on stderr each heap at which the quotient grows
+    #[arg(long, short)]
+    verbose: bool,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    work: WorkArgs,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::failed("not built yet"))
+const EXAMPLES: &str = "Examples:
+  bouton quotient kayles
+  bouton quotient 0.07 --max-heap 33 --verbose
+  bouton quotient 0.4107 --json
+  bouton quotient grundy --timeout 2";
+
+/// The width to which lists are wrapped.
+const LINE: usize = 100;
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let Args { game, max_heap, max_order, max_memory, verbose, json, work } = args;
+    let memory = (max_memory as usize).saturating_mul(1 << 20);
+    let mut builder = QuotientBuilder::with_limits(&game, Limits { order: max_order.into(), memory });
+    let work = Work::start(&work);
+    let reached = build(&mut builder, max_heap.unwrap_or(u64::MAX), verbose, &work);
+    work.clear();
+
+    let words = builder.quotient().elements().map(|element| builder.quotient().word(element));
+    let words: Vec<String> = words.collect();
+    let report = Report::new(&game, builder.quotient(), &words, reached.is_ok());
+    let mut out = BufWriter::new(io::stdout().lock());
+    if json {
+        serde_json::to_writer(&mut out, &report).map_err(io::Error::from)?;
+        writeln!(out)?;
+    } else {
+        report.write(&mut out)?;
+    }
+    out.flush()?;
+
+    reached.map_err(|shortfall| {
+        work.fell_short(match shortfall {
+            Shortfall::Interrupted { heap } => format!("heap {heap} was not reached: time ran out"),
+            Shortfall::Limit { heap, limit } => format!("heap {heap} was not reached: {limit}"),
+        })
+    })
+}
+
+/// Builds in slices, and between them shows how the quotient has grown.
+fn build(builder: &mut QuotientBuilder, heap: u64, verbose: bool, work: &Work) -> Result<(), Shortfall> {
+    let mut told = 0;
+    loop {
+        let (last, order) = (builder.quotient().last_heap(), builder.quotient().order());
+        let reached = builder.reach(heap, &mut |step| {
+            if step.heap > last {
+                return ControlFlow::Break(());
+            }
+            work.watch(|| format!("heap {last}, order {order}"))
+        });
+        for Growth { heap, order, p_size } in builder.growth().iter().skip(told).filter(|_| verbose) {
+            work.clear();
+            // With stderr closed, the quotient is still wanted.
+            let _ = writeln!(io::stderr(), "heap {heap}: order {order}, P-portion {p_size}");
+        }
+        told = builder.growth().len();
+        let slice_ended = matches!(reached, Err(Shortfall::Interrupted { .. }));
+        if !slice_ended || work.watch(|| format!("heap {last}, order {order}")).is_break() {
+            return reached;
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    game: String,
+    order: usize,
+    p_size: usize,
+    period: Option<u64>,
+    preperiod: Option<u64>,
+    heap: u64,
+    not_reached: Option<u64>,
+    generators: Vec<Generator>,
+    relations: Vec<(String, String)>,
+    p_portion: Vec<&'a str>,
+    heaps: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Generator {
+    name: String,
+    heap: u64,
+}
+
+impl<'a> Report<'a> {
+    fn new(game: &Game, quotient: &Quotient, words: &'a [String], reached: bool) -> Self {
+        let presentation = quotient.presentation();
+        let generators = presentation.generators.into_iter();
+        let heaps = (0..=quotient.last_heap()).filter_map(|heap| quotient.element(heap));
+        Self {
+            game: game.to_string(),
+            order: quotient.order(),
+            p_size: quotient.p_portion().count(),
+            period: quotient.period().map(|period| period.period),
+            preperiod: quotient.period().map(|period| period.preperiod),
+            heap: quotient.last_heap(),
+            not_reached: (!reached).then(|| quotient.last_heap() + 1),
+            generators: generators.map(|(name, heap)| Generator { name, heap }).collect(),
+            relations: presentation.relations,
+            p_portion: quotient.p_portion().map(|element| &*words[element.index()]).collect(),
+            heaps: heaps.map(|element| &*words[element.index()]).collect(),
+        }
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { game, order, heap, .. } = self;
+        let shown = if let Some((preperiod, period)) = self.preperiod.zip(self.period) {
+            writeln!(out, "The misère quotient of {game} has order {order}.")?;
+            writeln!(out, "Period {period} from heap {preperiod} is proved, so it covers every heap.")?;
+            preperiod + period
+        } else {
+            writeln!(out, "The misère quotient of {game}, to heap {heap}, has order {order}.")?;
+            writeln!(out, "No period is proved, so it says nothing of larger heaps.")?;
+            heap + 1
+        };
+        let generators = self.generators.iter().map(|Generator { name, heap }| format!("{name} = heap {heap}"));
+        write_list(out, "Generators", generators)?;
+        write_list(out, "Relations", self.relations.iter().map(|(left, right)| format!("{left} = {right}")))?;
+        write_list(out, "P-portion", self.p_portion.iter().map(ToString::to_string))?;
+        write_heaps(out, &self.heaps[..shown as usize])?;
+        match self.preperiod {
+            Some(preperiod) => writeln!(out, "  and from heap {shown} on as from heap {preperiod}"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn write_list(out: &mut impl Write, title: &str, items: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+    write!(out, "\n{title} ({}):", items.len())?;
+    let mut column = None;
+    for item in items {
+        let (gap, start) = match column {
+            None => ("\n  ", 2),
+            Some(column) if column + item.len() + 3 > LINE => (",\n  ", 2),
+            Some(column) => (", ", column + 2),
+        };
+        write!(out, "{gap}{item}")?;
+        column = Some(start + item.len());
+    }
+    writeln!(out)
+}
+
+/// The heaps' elements in columns, each line led by its first heap.
+fn write_heaps(out: &mut impl Write, words: &[&str]) -> io::Result<()> {
+    let margin = 2 + words.len().to_string().len();
+    let width = words.iter().map(|word| word.len()).max().unwrap_or(0);
+    let fits = |columns: &usize| margin + 1 + columns * (width + 1) <= LINE;
+    let columns = [10, 5, 2].into_iter().find(fits).unwrap_or(1);
+    writeln!(out, "\nHeaps:")?;
+    for (row, words) in words.chunks(columns).enumerate() {
+        write!(out, "{:margin$}:", row * columns)?;
+        let mut padding = 0;
+        for word in words {
+            write!(out, "{:padding$} {word}", "")?;
+            padding = width - word.len();
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }
