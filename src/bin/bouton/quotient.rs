@@ -55,7 +55,8 @@ const LINE: usize = 100;
 pub fn run(args: Args) -> Result<(), Failure> {
     let Args { game, max_heap, max_order, max_memory, verbose, json, work } = args;
     let memory = (max_memory as usize).saturating_mul(1 << 20);
-    let mut builder = QuotientBuilder::with_limits(&game, Limits { order: max_order.into(), memory });
+    let mut builder =
+        QuotientBuilder::with_limits(&game, Limits { order: max_order.into(), memory });
     let work = Work::start(&work);
     let reached = build(&mut builder, max_heap.unwrap_or(u64::MAX), verbose, &work);
     work.clear();
@@ -81,7 +82,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 /// Builds in slices, and between them shows how the quotient has grown.
-fn build(builder: &mut QuotientBuilder, heap: u64, verbose: bool, work: &Work) -> Result<(), Shortfall> {
+fn build(
+    builder: &mut QuotientBuilder,
+    heap: u64,
+    verbose: bool,
+    work: &Work,
+) -> Result<(), Shortfall> {
     let mut told = 0;
     loop {
         let (last, order) = (builder.quotient().last_heap(), builder.quotient().order());
@@ -91,7 +97,8 @@ fn build(builder: &mut QuotientBuilder, heap: u64, verbose: bool, work: &Work) -
             }
             work.watch(|| format!("heap {last}, order {order}"))
         });
-        for Growth { heap, order, p_size } in builder.growth().iter().skip(told).filter(|_| verbose) {
+        for Growth { heap, order, p_size } in builder.growth().iter().skip(told).filter(|_| verbose)
+        {
             work.clear();
             // With stderr closed, the quotient is still wanted.
             let _ = writeln!(io::stderr(), "heap {heap}: order {order}, P-portion {p_size}");
@@ -149,16 +156,24 @@ impl<'a> Report<'a> {
         let Self { game, order, heap, .. } = self;
         let shown = if let Some((preperiod, period)) = self.preperiod.zip(self.period) {
             writeln!(out, "The misère quotient of {game} has order {order}.")?;
-            writeln!(out, "Period {period} from heap {preperiod} is proved, so it covers every heap.")?;
+            writeln!(
+                out,
+                "Period {period} from heap {preperiod} is proved, so it covers every heap."
+            )?;
             preperiod + period
         } else {
             writeln!(out, "The misère quotient of {game}, to heap {heap}, has order {order}.")?;
             writeln!(out, "No period is proved, so it says nothing of larger heaps.")?;
             heap + 1
         };
-        let generators = self.generators.iter().map(|Generator { name, heap }| format!("{name} = heap {heap}"));
+        let generators =
+            self.generators.iter().map(|Generator { name, heap }| format!("{name} = heap {heap}"));
         write_list(out, "Generators", generators)?;
-        write_list(out, "Relations", self.relations.iter().map(|(left, right)| format!("{left} = {right}")))?;
+        write_list(
+            out,
+            "Relations",
+            self.relations.iter().map(|(left, right)| format!("{left} = {right}")),
+        )?;
         write_list(out, "P-portion", self.p_portion.iter().map(ToString::to_string))?;
         write_heaps(out, &self.heaps[..shown as usize])?;
         match self.preperiod {
@@ -168,7 +183,11 @@ impl<'a> Report<'a> {
     }
 }
 
-fn write_list(out: &mut impl Write, title: &str, items: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+fn write_list(
+    out: &mut impl Write,
+    title: &str,
+    items: impl ExactSizeIterator<Item = String>,
+) -> io::Result<()> {
     write!(out, "\n{title} ({}):", items.len())?;
     let mut column = None;
     for item in items {

@@ -2,10 +2,11 @@
 
 use std::mem;
 use std::ops::ControlFlow;
-use std::task::{Poll, ready};
+use std::task::Poll;
 
 use super::extension::Extension;
 use super::forms::Forms;
+use super::guess::Guess;
 use super::limits::{Limit, Limits, Shortfall};
 use super::sets::Bits;
 use super::table::Tabulation;
@@ -70,6 +71,8 @@ enum Task {
     Tabulate(Box<Tabulation>),
     /// Testing it against the elements that there are, which is far quicker once set up.
     Extend(Box<Extension>),
+    /// Trying a short cut to the larger quotient that it needs.
+    Guess(Box<Guess>),
     GivenUp(Limit),
 }
 
@@ -81,12 +84,13 @@ impl QuotientBuilder {
 
     /// Starts with heap 0.
     pub fn with_limits(game: &Game, limits: Limits) -> Self {
+        let limits = Limits { order: limits.order.min(Limits::MAX_ORDER), ..limits };
         Self {
             game: game.clone(),
             limits,
             quotient: Quotient::trivial(),
             growth: Vec::new(),
-            forms: Forms::new(limits.order.min(Limits::MAX_ORDER)),
+            forms: Forms::new(limits.order),
             task: Task::Raise,
             period_search: None,
             work: 0,
@@ -120,7 +124,7 @@ impl QuotientBuilder {
                 self.seek_period();
             } else if next > heap {
                 break;
-            } else if let Poll::Ready(Err(limit)) = self.step() {
+            } else if let Err(limit) = self.step() {
                 self.task = Task::GivenUp(limit);
                 self.forms = Forms::new(0);
                 return Err(Shortfall::Limit { heap: next, limit });
@@ -143,63 +147,88 @@ impl QuotientBuilder {
         Ok(())
     }
 
-    /// Does a little work on the next heap. Ready when the quotient has it.
-    fn step(&mut self) -> Poll<Result<(), Limit>> {
+    /// Does a little work on the next heap.
+    fn step(&mut self) -> Result<(), Limit> {
         if self.work > self.audited_at + WATCH_INTERVAL + 200 * self.forms.tower.height() as u64 {
             self.audit(0)?;
         }
-        let heap = self.quotient.heaps.len();
+        let (heap, work) = (self.quotient.heaps.len(), &mut self.work);
         match &mut self.task {
             Task::Raise => {
-                ready!(self.forms.step(&self.game, heap, &mut self.work)?);
-                let order = self.forms.tower.top().order();
-                if order > self.quotient.order() {
-                    self.audit(2 * order * order)?;
-                    self.task =
-                        Task::Tabulate(Box::new(Tabulation::new(&self.forms, &mut self.work)));
-                    return Poll::Pending;
-                }
-                // The monoid is as it was, and so is the order in which its elements are listed.
-                let class = self.forms.classes().next_back();
-                let listing = self.forms.tower.top().monoid.listing();
-                let places = (0..).zip(listing).filter(|&(_, &listed)| Some(listed) == class);
-                self.quotient.heaps.extend(places.map(|(place, _)| Element(place)).take(1));
-                // Levels are needed up to the last heap that makes the quotient grow, so the test
-                // saves work only if no such heap follows. It is set up once levels have cost as much.
-                if self.work - self.grown_at > Extension::cost(order) {
-                    self.audit(Extension::bytes(order))?;
-                    let extension = Extension::new(&self.game, &self.quotient, &mut self.work);
-                    self.task = Task::Extend(Box::new(extension));
+                if self.forms.step(&self.game, heap, work)?.is_ready() {
+                    self.read_tower()?;
                 }
             }
             Task::Tabulate(tabulation) => {
-                ready!(tabulation.step(&mut self.work));
-                mem::swap(&mut self.quotient, tabulation.quotient());
-                let (order, p_size) = (self.quotient.order(), self.quotient.p.count());
-                self.growth.push(Growth { heap: heap as u64, order, p_size });
-                self.grown_at = self.work;
-                self.task = Task::Raise;
+                if let Poll::Ready(quotient) = tabulation.step(work) {
+                    self.grow(quotient, Task::Raise);
+                }
             }
             Task::Extend(extension) => {
-                let Some(element) =
-                    ready!(extension.step(&self.game, &self.quotient, &mut self.work))
-                else {
-                    self.task = Task::Raise;
-                    return Poll::Pending;
+                let Poll::Ready(is_lawful) = extension.verify(&self.quotient, work) else {
+                    return Ok(());
                 };
-                self.quotient.heaps.push(element);
+                debug_assert!(is_lawful, "the tower and the test of heaps are both exact");
+                if !extension.extend(&mut self.quotient, work) {
+                    // A guess needs a level for each element, and the tower for each heap it lacks.
+                    self.task = if extension.variety() < heap - self.forms.heaps() {
+                        Task::Guess(Box::new(Guess::new(&self.quotient, self.limits.order)))
+                    } else {
+                        Task::Raise
+                    };
+                }
             }
-            Task::GivenUp(limit) => return Poll::Ready(Err(*limit)),
+            Task::Guess(guess) => {
+                let Poll::Ready(is_proved) = guess.step(&self.game, heap, work) else {
+                    return Ok(());
+                };
+                if let Task::Guess(guess) = mem::replace(&mut self.task, Task::Raise)
+                    && let (true, Guess::Verify(quotient, extension)) = (is_proved, *guess)
+                {
+                    self.grow(quotient, Task::Extend(Box::new(extension)));
+                }
+            }
+            Task::GivenUp(limit) => return Err(*limit),
         }
-        Poll::Ready(Ok(()))
+        Ok(())
+    }
+
+    /// Goes on from a tower that has reached the next heap.
+    fn read_tower(&mut self) -> Result<(), Limit> {
+        let monoid = &self.forms.tower.top().monoid;
+        let order = monoid.order();
+        if order > self.quotient.order() {
+            self.audit(Tabulation::bytes(order))?;
+            self.task = Task::Tabulate(Box::new(Tabulation::new(&self.forms, &mut self.work)));
+            return Ok(());
+        }
+        // The monoid is as it was, and so is the order in which its elements are listed.
+        let class = self.forms.classes().next_back();
+        let places = (0..).zip(monoid.listing()).filter(|&(_, &listed)| Some(listed) == class);
+        self.quotient.heaps.extend(places.map(|(place, _)| Element(place)).take(1));
+        // Levels are needed up to the last heap that makes the quotient grow, so the test saves
+        // work only if no such heap follows soon. It is set up once levels have cost as much.
+        if self.work - self.grown_at > Extension::cost(order) {
+            self.audit(Extension::bytes(order))?;
+            self.task =
+                Task::Extend(Box::new(Extension::new(&self.game, &self.quotient, &mut self.work)));
+        }
+        Ok(())
+    }
+
+    fn grow(&mut self, quotient: Quotient, next: Task) {
+        let (heap, order, p_size) = (quotient.last_heap(), quotient.order(), quotient.p.count());
+        self.growth.push(Growth { heap, order, p_size });
+        (self.quotient, self.task, self.grown_at) = (quotient, next, self.work);
     }
 
     /// Checks that the memory in use, and `more`, is within the limit.
     fn audit(&mut self, more: usize) -> Result<(), Limit> {
         self.audited_at = self.work;
         let task = match &self.task {
-            Task::Extend(_) => Extension::bytes(self.quotient.order()),
             Task::Raise | Task::Tabulate(_) => 0,
+            Task::Extend(_) => Extension::bytes(self.quotient.order()),
+            Task::Guess(guess) => guess.bytes(),
             Task::GivenUp(limit) => return Err(*limit),
         };
         let bytes = self.forms.bytes() + self.quotient.bytes() + task + more;

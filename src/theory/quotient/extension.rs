@@ -1,26 +1,22 @@
 //! Giving a new heap an element that the quotient already has, which most heaps can take.
 //!
-//! Let the heap's *wins* be the companies in which it has a move to a P-position. It can take the
-//! element `x` just if that keeps the two laws of outcomes: it never wins in a company that makes
-//! `x` a P-position, and it wins wherever the rest of the position is [needy](super::need).
+//! Outcomes are right just if they keep two laws: no move leads from P to P, and every N-position
+//! with a move has one to P. Let a heap's *wins* be the companies in which it has a move to P. It
+//! keeps the first law with the element `x` if it never wins in a company that makes `x` P, and
+//! the second if it wins wherever the rest of the position is [needy](super::need).
 
 use std::task::Poll;
 
+use super::kin::{Kin, SparseSpace};
 use super::need::{Closure, Need};
 use super::options::OptionSets;
 use super::sets::{self, Bits, Class, Relation, Set};
 use super::{Element, Quotient};
+use crate::collections::Stack;
 use crate::game::Game;
 
-/// The heaps that share an element.
-#[derive(Debug)]
-struct Kin {
-    element: Class,
-    /// The companies in which all of them win.
-    wins: Set,
-    /// Whether [`Need`] is yet to learn of these wins.
-    is_news: bool,
-}
+/// How many splits of a remainder are tried at first.
+const FIRST_EFFORT: usize = 64;
 
 /// What is needed to test heaps against one quotient.
 #[derive(Debug)]
@@ -32,93 +28,150 @@ pub(super) struct Extension {
     /// How many heaps, from 0, are counted among the kin.
     heaps: usize,
     kin: Vec<Kin>,
+    space: SparseSpace,
     need: Need,
+    /// The kin whose wins `need` is yet to learn of, and the one that it is learning of.
+    news: Stack<usize>,
     closing: Option<(usize, Closure)>,
+    keeps_first_law: bool,
+}
+
+/// What the options of a heap show.
+enum Finding {
+    NoMove,
+    /// It is never at odds with this kin's element, and wins wherever they all do. So it makes no
+    /// position needy that was not, and is one of them.
+    Kin(usize),
+    /// Neither, and these are its wins.
+    Wins(Set),
 }
 
 impl Extension {
     pub fn new(game: &Game, quotient: &Quotient, work: &mut u64) -> Self {
         *work += Self::bytes(quotient.order()) as u64 / 8;
+        let residues = Relation::empty(quotient.order());
         Self {
-            residues: Relation::empty(quotient.order()),
+            space: SparseSpace::choose(&[], 0, &residues, quotient, work),
+            residues,
             residues_done: 0,
-            options: OptionSets::new(game),
+            options: OptionSets::new(game, quotient.order()),
             heaps: 0,
             kin: Vec::new(),
             need: Need::new(quotient),
+            news: Stack::new(),
             closing: None,
+            keeps_first_law: true,
         }
     }
 
-    /// Works towards the element of the first heap beyond `quotient`, which is `None` if the
-    /// quotient has to grow. The caller adds the element to the quotient.
-    pub fn step(
-        &mut self,
-        game: &Game,
-        quotient: &Quotient,
-        work: &mut u64,
-    ) -> Poll<Option<Element>> {
+    /// Catches up with the heaps of `quotient`. Ready with whether they keep the two laws, which
+    /// proves that the quotient gives the true outcome of all their sums.
+    pub fn verify(&mut self, quotient: &Quotient, work: &mut u64) -> Poll<bool> {
         if self.residues_done < quotient.order() {
             let x = self.residues_done as Class;
             self.residues[x].add_preimage(quotient.row(x), &quotient.p);
             self.residues_done += 1;
             *work += quotient.order() as u64;
-        } else if let Some(&Element(x)) = quotient.heaps.get(self.heaps) {
-            if let Some(wins) = self.next_wins(game, quotient, work) {
-                self.admit(x, wins);
-            }
+        } else if let Some(&element) = quotient.heaps.get(self.heaps) {
+            let finding = self.examine(|x| x == element.0, quotient, work);
+            self.admit(element, finding);
         } else if let Some((kin, closure)) = &mut self.closing {
             if self.need.close(closure, &self.kin[*kin].wins, quotient, work).is_ready() {
                 self.closing = None;
             }
-        } else if let Some(index) = self.kin.iter().position(|kin| kin.is_news) {
-            self.kin[index].is_news = false;
-            self.closing = Some((index, self.need.closure(self.kin[index].element)));
+        } else if let Some(kin) = self.news.pop() {
+            self.closing = Some((kin, self.need.closure(self.kin[kin].element)));
         } else {
-            let Some(wins) = self.next_wins(game, quotient, work) else {
-                return Poll::Ready(Some(Element::IDENTITY));
-            };
-            let element = self.element_with(&wins, quotient, work);
-            element.inspect(|&x| self.admit(x, wins));
-            return Poll::Ready(element.map(Element));
+            return Poll::Ready(self.keeps_first_law && self.need.keeps_second_law());
         }
         Poll::Pending
     }
 
-    /// The wins of the next heap, unless it has no move.
-    fn next_wins(&mut self, game: &Game, quotient: &Quotient, work: &mut u64) -> Option<Set> {
-        let options = self.options.of(self.heaps, game, quotient, work);
-        self.heaps += 1;
-        let mut wins = sets::empty(quotient.order());
-        self.residues.add_image(options.members(), &mut wins);
-        *work += (50 + options.count() * (2 + wins.len() / 2)) as u64;
-        (options.count() > 0).then_some(wins)
-    }
-
-    fn element_with(&self, wins: &[u64], quotient: &Quotient, work: &mut u64) -> Option<Class> {
-        let can_lose = |x: Class| !self.residues[x].meets(wins);
-        // A heap that wins wherever all its kin do makes no position needy that was not.
-        *work += 2 * self.kin.len() as u64;
-        let kin = self.kin.iter().find(|kin| kin.wins.is_within(wins) && can_lose(kin.element));
-        kin.map(|kin| kin.element).or_else(|| {
-            *work += 4 * quotient.order() as u64;
-            let mut elements = 0..quotient.order() as Class;
-            elements.find(|&x| can_lose(x) && self.need.is_met(x, wins, quotient, work))
-        })
-    }
-
-    fn admit(&mut self, element: Class, wins: Set) {
-        match self.kin.iter_mut().find(|kin| kin.element == element) {
-            Some(kin) if kin.wins.is_within(&wins) => {}
-            Some(kin) => {
-                kin.wins.intersect(&wins);
-                kin.is_news = true;
+    /// Adds the next heap to a verified quotient, unless it needs a new element.
+    pub fn extend(&mut self, quotient: &mut Quotient, work: &mut u64) -> bool {
+        let finding = self.examine(|_| true, quotient, work);
+        let element = match &finding {
+            Finding::NoMove => Some(0),
+            Finding::Kin(kin) => Some(self.kin[*kin].element),
+            Finding::Wins(wins) => {
+                *work += 4 * quotient.order() as u64;
+                (0..quotient.order() as Class).find(|&x| {
+                    !self.residues[x].meets(wins) && self.need.is_met(x, wins, quotient, work)
+                })
             }
-            None => self.kin.push(Kin { element, wins, is_news: true }),
+        };
+        let Some(element) = element.map(Element) else { return false };
+        quotient.heaps.push(element);
+        self.admit(element, finding);
+        true
+    }
+
+    /// Looks at ever more options of the next heap, until they show it to be of a `likely` kin.
+    fn examine(
+        &mut self,
+        likely: impl Fn(Class) -> bool,
+        quotient: &Quotient,
+        work: &mut u64,
+    ) -> Finding {
+        if self.heaps >= 2 * FIRST_EFFORT && self.heaps.is_power_of_two() {
+            self.space = SparseSpace::choose(&self.kin, self.heaps, &self.residues, quotient, work);
+            self.options.forget();
+        }
+        let (mut seen, mut wins) = (sets::empty(quotient.order()), sets::empty(quotient.order()));
+        let mut effort = FIRST_EFFORT;
+        loop {
+            let mut sample =
+                self.options.sample(self.heaps, self.space.rare_heaps(), effort, quotient, work);
+            sample.elements.subtract(&seen);
+            seen.unite(&sample.elements);
+            self.residues.add_image(sample.elements.members(), &mut wins);
+            *work +=
+                (50 + sample.elements.count() * (2 + wins.len() / 2) + 2 * self.kin.len()) as u64;
+            if sample.is_whole && seen.count() == 0 {
+                return Finding::NoMove;
+            }
+            let fits = |kin: &Kin| {
+                kin.wins.is_within(&wins)
+                    && !self.residues[kin.element].meets(&wins)
+                    && (sample.is_whole || self.space.is_common(kin.element))
+                    && likely(kin.element)
+            };
+            match self.kin.iter().position(fits) {
+                Some(kin) => return Finding::Kin(kin),
+                None if sample.is_whole => return Finding::Wins(wins),
+                None => effort *= 2,
+            }
         }
     }
 
-    /// About how much work it is to get ready for a quotient of this order.
+    fn admit(&mut self, element: Element, finding: Finding) {
+        self.space.note(self.heaps, element);
+        self.heaps += 1;
+        match finding {
+            Finding::NoMove => self.keeps_first_law &= element == Element::IDENTITY,
+            Finding::Kin(kin) => self.kin[kin].size += 1,
+            Finding::Wins(wins) => {
+                self.keeps_first_law &= !self.residues[element.0].meets(&wins);
+                let known = self.kin.iter().position(|kin| kin.element == element.0);
+                let index = known.unwrap_or(self.kin.len());
+                match self.kin.get_mut(index) {
+                    Some(kin) => kin.wins.intersect(&wins),
+                    None => self.kin.push(Kin { element: element.0, wins, size: 0 }),
+                }
+                self.kin[index].size += 1;
+                if !self.news.iter().any(|&news| news == index) {
+                    self.news.push(index);
+                }
+            }
+        }
+    }
+
+    /// How many different elements the heaps with moves have.
+    pub fn variety(&self) -> usize {
+        self.kin.len()
+    }
+
+    /// About how much work it is to verify a quotient of this order.
     pub fn cost(order: usize) -> u64 {
         20_000 + 8 * (order * order) as u64
     }

@@ -7,6 +7,7 @@ use std::task::Poll;
 
 use rustc_hash::FxHashMap;
 
+use super::Quotient;
 use super::level::Options;
 use super::limits::Limit;
 use super::sets::Class;
@@ -14,17 +15,38 @@ use super::tower::Tower;
 use crate::game::Game;
 
 /// A tower for the heaps of a game, from the smallest up.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Forms {
     pub tower: Tower,
     level_of_heap: Vec<u32>,
     level_of_options: FxHashMap<Options, u32>,
+    /// For the first heaps, the smallest heap that each is assumed to be the same game as.
+    twins: Vec<u32>,
 }
 
 impl Forms {
     pub fn new(max_order: usize) -> Self {
         let level_of_options = [([].into(), 0)].into_iter().collect();
-        Self { tower: Tower::new(max_order), level_of_heap: vec![0], level_of_options }
+        Self {
+            tower: Tower::new(max_order),
+            level_of_heap: vec![0],
+            level_of_options,
+            twins: Vec::new(),
+        }
+    }
+
+    /// Takes heaps with the same element in `known` for the same game, which need not be true.
+    pub fn assuming(known: &Quotient, max_order: usize) -> Self {
+        let mut first = vec![None; known.order()];
+        let twins = (0..)
+            .zip(&known.heaps)
+            .map(|(heap, element)| *first[element.index()].get_or_insert(heap));
+        Self { twins: twins.collect(), ..Self::new(max_order) }
+    }
+
+    /// How many heaps, from 0, have a level.
+    pub fn heaps(&self) -> usize {
+        self.level_of_heap.len()
     }
 
     /// Works towards the quotient of the heaps up to `last`.
@@ -32,24 +54,30 @@ impl Forms {
         if self.tower.step(work)?.is_pending() {
             return Ok(Poll::Pending);
         }
-        let heap = self.level_of_heap.len();
+        let heap = self.heaps();
         if heap > last {
             return Ok(Poll::Ready(()));
         }
-        let mut options: Vec<[u32; 2]> = (game.cuts(heap as u64))
-            .map(|cut| {
-                let parts = [cut.split, heap as u64 - cut.take - cut.split];
-                let [left, right] = parts.map(|part| self.level_of_heap[part as usize]);
-                [left.min(right), left.max(right)]
-            })
-            .collect();
+        let twin = self.twins.get(heap).and_then(|&twin| self.level_of_heap.get(twin as usize));
+        let level = twin.copied().unwrap_or_else(|| {
+            let level = self.level_of_options.entry(self.options(game, heap as u64, work));
+            *level.or_insert_with_key(|options| self.tower.raise(options.clone()))
+        });
+        self.level_of_heap.push(level);
+        *work += 20;
+        Ok(Poll::Pending)
+    }
+
+    fn options(&self, game: &Game, heap: u64, work: &mut u64) -> Options {
+        let levels = game
+            .cuts(heap)
+            .map(|cut| cut.parts(heap).map(|part| self.level_of_heap[part as usize]));
+        let mut options: Vec<_> =
+            levels.map(|[left, right]| [left.min(right), left.max(right)]).collect();
         *work += 50 + 20 * options.len() as u64;
         options.sort_unstable();
         options.dedup();
-        let level = self.level_of_options.entry(options.into());
-        self.level_of_heap
-            .push(*level.or_insert_with_key(|options| self.tower.raise(options.clone())));
-        Ok(Poll::Pending)
+        options.into()
     }
 
     /// The class of each heap in the tower's top level.
@@ -58,8 +86,7 @@ impl Forms {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tower.bytes()
-            + 4 * self.level_of_heap.capacity()
-            + 32 * self.level_of_options.capacity()
+        let heaps = self.level_of_heap.capacity() + self.twins.len();
+        self.tower.bytes() + 4 * heaps + 32 * self.level_of_options.capacity()
     }
 }

@@ -24,6 +24,8 @@ mod builder;
 mod cayley;
 mod extension;
 mod forms;
+mod guess;
+mod kin;
 mod level;
 mod limits;
 mod need;

@@ -18,6 +18,7 @@ pub(super) struct Need {
     grown: Vec<u64>,
     visited: Vec<u64>,
     clock: u64,
+    keeps_second_law: bool,
 }
 
 /// The progress of closing [`Need`] under the heaps of one element.
@@ -37,7 +38,19 @@ impl Need {
         let order = quotient.order();
         let mut sets = Relation::empty(order);
         (0..order as Class).filter(|&c| !quotient.p.has(c)).for_each(|c| sets[c].add(0));
-        Self { sets, grown: vec![0; order], visited: vec![0; order], clock: 0 }
+        Self {
+            sets,
+            grown: vec![0; order],
+            visited: vec![0; order],
+            clock: 0,
+            keeps_second_law: true,
+        }
+    }
+
+    /// Whether no position with a move has been found needy in no company, which is to be N
+    /// without a winning move.
+    pub fn keeps_second_law(&self) -> bool {
+        self.keeps_second_law
     }
 
     pub fn closure(&mut self, element: Class) -> Closure {
@@ -74,6 +87,7 @@ impl Need {
                 *work += 3;
             }
             *work += 10 + 2 * wins.len() as u64;
+            self.keeps_second_law &= c > 0 || closure.found.count() == 0;
             if !closure.found.is_within(&self.sets[c as Class]) {
                 self.sets[c as Class].unite(&closure.found);
                 self.grown[c] = self.clock;

@@ -1,56 +1,101 @@
-//! The elements of a heap's options.
+//! The elements of a heap's options: all of them, or a sample.
 
 use super::Quotient;
 use super::sets::{self, Bits, Set};
 use crate::game::{Game, Kind};
 
-/// Finds the options of one heap after another. Several digits of a code may split the same
-/// remainder, so the splits of the last few are kept.
+/// Some splits of one remainder: all with a rare part, and all whose smaller part is below `end`.
+#[derive(Clone, Debug, Default)]
+struct Splits {
+    rest: usize,
+    end: usize,
+    elements: Set,
+}
+
+/// Finds the options of one heap after another.
 #[derive(Debug)]
 pub(super) struct OptionSets {
-    /// A remainder and the elements of its splits, at the remainder's place in a ring.
-    splits: Vec<(usize, Set)>,
+    game: Game,
+    /// Several digits of a code may split the same remainder, so the last few are kept in a ring.
+    ring: Vec<Splits>,
+    /// A flag for each element, since flags are quicker to set than bits.
+    seen: Vec<u8>,
+}
+
+/// The elements of some options of a heap.
+pub(super) struct Sample {
+    pub elements: Set,
+    /// Whether they are of all its options.
+    pub is_whole: bool,
 }
 
 impl OptionSets {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Game, order: usize) -> Self {
         let reach = match game.kind() {
             Kind::Octal(digits) if game.splits() => digits.last().map_or(0, |digit| digit.take),
             _ => 0,
         };
-        Self { splits: vec![(0, Set::new()); reach as usize + 1] }
+        let ring = vec![Splits::default(); reach as usize + 1];
+        Self { game: game.clone(), ring, seen: vec![0; 64 * sets::width(order)] }
     }
 
-    /// The elements of the options of `heap`. The quotient covers all smaller heaps.
-    pub fn of(&mut self, heap: usize, game: &Game, quotient: &Quotient, work: &mut u64) -> Set {
-        let mut options = sets::empty(quotient.order());
-        for take in game.takes(heap as u64) {
-            let rest = heap - take.count as usize;
+    /// Forgets the splits that are kept, because other heaps are now rare.
+    pub fn forget(&mut self) {
+        self.ring.fill(Splits::default());
+    }
+
+    /// The options of `heap` that leave one heap or none, or a part that is `rare`, or a part below
+    /// `effort`; and perhaps more. The quotient covers all smaller heaps.
+    pub fn sample(
+        &mut self,
+        heap: usize,
+        rare: &[u32],
+        effort: usize,
+        quotient: &Quotient,
+        work: &mut u64,
+    ) -> Sample {
+        let mut sample = Sample { elements: sets::empty(quotient.order()), is_whole: true };
+        for take in self.game.takes(heap as u64) {
+            let (rest, end) = (heap - take.count as usize, take.splits.end as usize);
+            *work += 10;
             if take.splits.start == 0 {
-                options.add(quotient.heaps[rest].0);
+                sample.elements.add(quotient.heaps[rest].0);
             }
-            if take.splits.end > 1 {
-                let place = rest % self.splits.len();
-                if self.splits[place].0 != rest {
-                    self.splits[place] = (rest, splits(rest, take.splits.end as usize, quotient));
-                    *work += take.splits.end + quotient.order() as u64 / 2;
+            if end <= 1 {
+                continue;
+            }
+            let place = rest % self.ring.len();
+            let splits = &mut self.ring[place];
+            let mut wanted = effort.min(end);
+            let mut rare_parts: &[u32] = &[];
+            if splits.rest != rest {
+                (splits.rest, splits.end) = (rest, 1);
+                splits.elements.clear();
+                splits.elements.resize(sample.elements.len(), 0);
+                if wanted + rare.len() < end { rare_parts = rare } else { wanted = end }
+            }
+            if splits.end < wanted {
+                let heaps = &quotient.heaps[..rest];
+                let mut see = |left, right| self.seen[quotient.times(left, right).index()] = 1;
+                for part in rare_parts.iter().map(|&part| part as usize) {
+                    // Grundy's game has no split into equal parts.
+                    if part < rest && part.min(rest - part) < end {
+                        see(heaps[part], heaps[rest - part]);
+                    }
                 }
-                options.unite(&self.splits[place].1);
+                let larger = heaps[..=rest - splits.end].iter().rev();
+                heaps[splits.end..wanted]
+                    .iter()
+                    .zip(larger)
+                    .for_each(|(&left, &right)| see(left, right));
+                *work += (2 * rare_parts.len() + wanted - splits.end + self.seen.len() / 4) as u64;
+                splits.end = wanted;
+                splits.elements.add_flagged(&self.seen);
+                self.seen.fill(0);
             }
-            *work += 5;
+            sample.elements.unite(&splits.elements);
+            sample.is_whole &= splits.end == end;
         }
-        options
+        sample
     }
-}
-
-/// The elements of the splits of `rest` whose smaller part is below `end`.
-fn splits(rest: usize, end: usize, quotient: &Quotient) -> Set {
-    let mut seen = vec![false; quotient.order()];
-    let larger = quotient.heaps[..rest].iter().rev();
-    for (&left, &right) in quotient.heaps[1..end].iter().zip(larger) {
-        seen[quotient.times(left, right).index()] = true;
-    }
-    let word =
-        |flags: &[bool]| flags.iter().rev().fold(0, |word, &flag| 2 * word + u64::from(flag));
-    seen.chunks(64).map(word).collect()
 }

@@ -30,6 +30,8 @@ pub(super) trait Bits {
     fn subtract(&mut self, other: &Self);
     /// Adds each `x` for which `map[x]` is in `image`.
     fn add_preimage(&mut self, map: &[Class], image: &Self);
+    /// Adds each `x` for which `flags[x]` is 1 and not 0. There is a flag for every bit.
+    fn add_flagged(&mut self, flags: &[u8]);
 }
 
 impl Bits for [u64] {
@@ -90,6 +92,16 @@ impl Bits for [u64] {
         for (word, classes) in self.iter_mut().zip(map.chunks(64)) {
             let bits = classes.iter().rev().map(|&class| u64::from(image.has(class)));
             *word |= bits.fold(0, |word, bit| 2 * word + bit);
+        }
+    }
+
+    #[inline]
+    fn add_flagged(&mut self, flags: &[u8]) {
+        // The product gathers the lowest bits of eight bytes in its highest byte.
+        let byte =
+            |flags| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        for (word, flags) in self.iter_mut().zip(flags.as_chunks::<8>().0.as_chunks::<8>().0) {
+            *word |= u64::from_le_bytes(flags.map(byte));
         }
     }
 }

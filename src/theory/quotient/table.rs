@@ -1,5 +1,6 @@
 //! Filling in a quotient's multiplication table, a row at a time.
 
+use std::mem;
 use std::task::Poll;
 
 use super::forms::Forms;
@@ -26,11 +27,14 @@ impl Tabulation {
         Self(Quotient { monoid, table, p, heaps, period: None })
     }
 
-    pub fn step(&mut self, work: &mut u64) -> Poll<()> {
+    /// Fills a row. Ready, once, with the finished quotient.
+    pub fn step(&mut self, work: &mut u64) -> Poll<Quotient> {
         let Quotient { monoid, table, .. } = &mut self.0;
         let (order, start) = (monoid.order(), table.len());
         let row = (start < order * order).then(|| monoid.edge((start / order) as Class));
-        let Some(edge) = row.flatten() else { return Poll::Ready(()) };
+        let Some(edge) = row.flatten() else {
+            return Poll::Ready(mem::replace(&mut self.0, Quotient::trivial()));
+        };
         let action = &monoid.actions()[usize::from(edge.generator)];
         table.extend_from_within(
             usize::from(edge.parent) * order..(usize::from(edge.parent) + 1) * order,
@@ -40,7 +44,8 @@ impl Tabulation {
         Poll::Pending
     }
 
-    pub fn quotient(&mut self) -> &mut Quotient {
-        &mut self.0
+    /// The size of the table of a monoid of this order.
+    pub fn bytes(order: usize) -> usize {
+        size_of::<Class>() * order * order
     }
 }
