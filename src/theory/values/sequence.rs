@@ -1,0 +1,190 @@
+//! The values computed so far, and the choice of the method that computes the next.
+
+use super::blocks::{self, Blocks};
+use super::plain::Plain;
+use super::sieve::{self, Sieve};
+use super::takes::Takes;
+use super::vectors::{InstructionSet, LANES, Vectors};
+
+/// The values of heaps 0 and up, in two bytes each while they fit.
+#[derive(Clone, Debug)]
+pub(super) enum Table {
+    Narrow(Vec<u16>),
+    Wide(Vec<u32>),
+}
+
+impl Table {
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Narrow(values) => values.len(),
+            Self::Wide(values) => values.len(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, heap: usize) -> Option<u64> {
+        match self {
+            Self::Narrow(values) => values.get(heap).map(|&value| value.into()),
+            Self::Wide(values) => values.get(heap).map(|&value| value.into()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Method {
+    Plain(Plain),
+    Sieve(Sieve),
+    Blocks(Box<Blocks>),
+}
+
+/// Which methods may be chosen. Tests force each in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(test), expect(dead_code))]
+pub(super) enum Choice {
+    Fastest,
+    Sieve,
+    Blocks,
+}
+
+/// A game's values, which grow on demand. It knows nothing of periods.
+#[derive(Clone, Debug)]
+pub(super) struct Sequence {
+    pub takes: Takes,
+    pub table: Table,
+    pub work: u64,
+    pub threads: usize,
+    pub instructions: InstructionSet,
+    pub choice: Choice,
+    /// The least power of two above every value. No split reaches it, and no mex passes it.
+    bound: usize,
+    method: Method,
+    /// The heap at which the method is chosen anew.
+    review: usize,
+    /// The work that blocks have lately saved over the sieve. They are dropped when it runs out.
+    credit: u64,
+    /// The heap from which blocks may be tried.
+    trial: usize,
+}
+
+impl Sequence {
+    /// Goes on from `values`, which begin with heap 0.
+    pub fn new(takes: Takes, values: Vec<u16>) -> Self {
+        let most = values.iter().max().map_or(0, |&most| most.into());
+        Self {
+            takes,
+            table: Table::Narrow(values),
+            work: 0,
+            threads: 1,
+            instructions: InstructionSet::best(),
+            choice: Choice::Fastest,
+            bound: usize::next_power_of_two(most + 1),
+            method: Method::Plain(Plain::default()),
+            review: 0,
+            credit: 0,
+            trial: blocks::FIRST_HEAP,
+        }
+    }
+
+    /// Does about `quota` of work, or less, towards having `end` values.
+    pub fn advance(&mut self, end: usize, quota: u64) {
+        match self.instructions {
+            InstructionSet::Portable(vectors) => self.advance_by(vectors, end, quota),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(vectors) => self.advance_by(vectors, end, quota),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(vectors) => self.advance_by(vectors, end, quota),
+        }
+    }
+
+    fn advance_by<V: Vectors>(&mut self, vectors: V, end: usize, quota: u64) {
+        let before = self.table.len();
+        if before >= self.review {
+            self.choose::<V>();
+        }
+        let (takes, bound, end) = (&self.takes, self.bound, end.min(self.review));
+        let sieve_cost = Sieve::cost::<V>(takes, before, bound);
+        self.work += match (&mut self.method, &mut self.table) {
+            (Method::Plain(plain), Table::Narrow(values)) => {
+                extend(values, end, bound, quota, |values, work| {
+                    plain.next(takes, values, bound, work) as u16
+                })
+            }
+            (Method::Plain(plain), Table::Wide(values)) => {
+                extend(values, end, bound, quota, |values, work| {
+                    plain.next(takes, values, bound, work) as u32
+                })
+            }
+            (Method::Sieve(sieve), Table::Narrow(values)) => {
+                extend(values, end, bound, quota, |values, work| {
+                    *work += sieve_cost;
+                    vectors.run(
+                        #[inline(always)]
+                        || sieve.next(vectors, takes, values) as u16,
+                    )
+                })
+            }
+            (Method::Blocks(blocks), Table::Narrow(values)) => {
+                let slice = blocks.advance(vectors, takes, values, end, quota, self.threads);
+                let earned = sieve_cost * (values.len() - before) as u64;
+                match (self.credit + earned).checked_sub(slice.work - slice.shared) {
+                    Some(credit) => self.credit = credit.min(16 * LANES as u64 * sieve_cost),
+                    None => (self.review, self.trial) = (0, 2 * before),
+                }
+                slice.work
+            }
+            (_, Table::Wide(_)) => unreachable!("wide values are computed plainly"),
+        };
+        if self.table.get(self.table.len() - 1) == Some(bound as u64) {
+            (self.bound, self.review) = (2 * bound, 0);
+            self.method = Method::Plain(Plain::default());
+        }
+    }
+
+    fn choose<V: Vectors>(&mut self) {
+        let (heap, bound) = (self.table.len(), self.bound);
+        // The faster methods take every digit to apply, and need some splits to repay them.
+        let first_fast = self.takes.largest() + 128;
+        self.review = usize::MAX;
+        let Table::Narrow(values) = &self.table else { return };
+        if bound > sieve::BOUND {
+            self.table = Table::Wide(values.iter().map(|&value| value.into()).collect());
+        } else if self.takes.splitting.is_empty() {
+        } else if heap < first_fast {
+            self.review = first_fast;
+        } else {
+            let first = if self.choice == Choice::Blocks { blocks::FIRST_HEAP } else { self.trial };
+            if heap >= first && bound <= blocks::BOUND && self.choice != Choice::Sieve {
+                if !matches!(&self.method, Method::Blocks(blocks) if blocks.suits(values)) {
+                    // The old index is freed before the new one is filled.
+                    self.method = Method::Blocks(Box::new(Blocks::new(values, bound)));
+                    self.credit = 2 * LANES as u64 * Sieve::cost::<V>(&self.takes, heap, bound);
+                }
+                self.review = 2 * heap;
+            } else {
+                self.method = Method::Sieve(Sieve::new::<V>(&self.takes, bound));
+                self.review = if heap < first { first } else { usize::MAX };
+            }
+        }
+    }
+}
+
+/// Appends values until there are `end`, `quota` is spent or one reaches `bound`. Returns the work.
+#[inline]
+fn extend<T: Copy + Into<u32>>(
+    values: &mut Vec<T>,
+    end: usize,
+    bound: usize,
+    quota: u64,
+    mut next: impl FnMut(&[T], &mut u64) -> T,
+) -> u64 {
+    let mut work = 0;
+    while values.len() < end && work < quota {
+        let value = next(values, &mut work);
+        values.push(value);
+        if value.into() as usize == bound {
+            break;
+        }
+    }
+    work
+}

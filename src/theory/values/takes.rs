@@ -1,0 +1,53 @@
+//! A game's moves, sorted by what they leave, which is how the methods use them.
+
+use crate::game::{Digit, Game, Kind};
+
+/// The numbers of sticks that a move may take. Each list rises.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Takes {
+    /// Those that may leave nothing.
+    pub clearing: Vec<usize>,
+    /// Those that may leave one heap.
+    pub shrinking: Vec<usize>,
+    /// Those that may leave two heaps.
+    pub splitting: Vec<usize>,
+    /// Whether the two heaps must differ, as in Grundy's game.
+    pub unequal: bool,
+}
+
+impl Takes {
+    /// The takes of any game but Nim, which has infinitely many.
+    pub fn of(game: &Game) -> Option<Self> {
+        match game.kind() {
+            Kind::Nim => None,
+            Kind::Grundy => Some(Self { splitting: vec![0], unequal: true, ..Self::default() }),
+            Kind::Octal(digits) => {
+                let those = |may: fn(Digit) -> bool| {
+                    digits.iter().filter(|&&d| may(d)).map(|d| d.take as usize).collect()
+                };
+                Some(Self {
+                    clearing: those(Digit::may_leave_nothing),
+                    shrinking: those(Digit::may_leave_one_heap),
+                    splitting: those(Digit::may_leave_two_heaps),
+                    unequal: false,
+                })
+            }
+        }
+    }
+
+    pub fn largest(&self) -> usize {
+        let lists = [&self.clearing, &self.shrinking, &self.splitting];
+        lists.iter().filter_map(|list| list.last().copied()).max().unwrap_or(0)
+    }
+
+    /// The least and the largest take that may leave two heaps.
+    pub fn splitting_range(&self) -> (usize, usize) {
+        let or_zero = |take: Option<&usize>| take.copied().unwrap_or(0);
+        (or_zero(self.splitting.first()), or_zero(self.splitting.last()))
+    }
+
+    /// In how many ways `rest` sticks split in two. The smaller part runs from 1 to this.
+    pub fn split_count(&self, rest: usize) -> usize {
+        rest.saturating_sub(usize::from(self.unequal)) / 2
+    }
+}

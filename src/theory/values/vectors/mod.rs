@@ -1,0 +1,115 @@
+//! The few inner loops that want vector instructions, and the choice of them at run time.
+//!
+//! The methods are written once, generic over [`Vectors`], whose provided methods are the
+//! portable code and say what the others must do.
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+/// The words of a [`Row`].
+pub(super) const WORDS: usize = 8;
+/// The bits of a [`Row`].
+pub(super) const LANES: usize = 64 * WORDS;
+/// One bit for each of a run of heaps.
+pub(super) type Row = [u64; WORDS];
+/// How many splits [`Vectors::sift`] takes at once.
+pub(super) const SIFT: usize = 32;
+
+/// An instruction set. A value of the type is the proof that this processor has it.
+pub(super) trait Vectors: Copy + Send + Sync {
+    /// How many values [`Self::sift`] can look for, a power of two.
+    const SPAN: usize = 128;
+    /// About how many splits a dense game gets through in a nanosecond. At 1, sifting gains
+    /// nothing over marking every split.
+    const PACE: usize = 1;
+
+    /// Runs `job`, which should be inlined, compiled for this instruction set.
+    fn run<R>(self, job: impl FnOnce() -> R) -> R {
+        job()
+    }
+
+    /// For each part, adds to `row` the bits of `bitmap` from `origin - part` on.
+    #[inline]
+    fn or_shifted(self, row: &mut Row, bitmap: &[u64], origin: usize, parts: &[u32]) {
+        let mut sum = *row;
+        for &part in parts {
+            let (words, shift) = words_at(bitmap, origin - part as usize);
+            for (i, word) in sum.iter_mut().enumerate() {
+                *word |= words[i] >> shift | words[i + 1] << 1 << (63 - shift);
+            }
+        }
+        *row = sum;
+    }
+
+    /// Which of `values` are `value`.
+    #[inline]
+    fn equal(self, values: &[u16; 64], value: u16) -> u64 {
+        pack(&values.map(|other| u8::from(other == value)))
+    }
+
+    /// Whether `left[i] ^ right[i]` is ever `value`.
+    #[inline]
+    fn any_xor(self, left: &[[u8; 64]], right: &[[u8; 64]], value: u8) -> bool {
+        let pairs = left.as_flattened().iter().zip(right.as_flattened());
+        pairs.fold(false, |any, (a, b)| any | (a ^ b == value))
+    }
+
+    /// For which `i` the bit `left[i] ^ right[i] ^ base` of `wanted` is set. `wanted` has
+    /// [`Self::SPAN`] bits, and all values are below 2^15.
+    #[inline]
+    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u32 {
+        (0..SIFT).fold(0, |hits, i| {
+            let bit = usize::from(left[i] ^ right[i] ^ base);
+            hits | (wanted.get(bit / 64).map_or(0, |word| word >> (bit % 64) & 1) as u32) << i
+        })
+    }
+}
+
+/// The words that hold a row's worth of bits from `start` on, and where in the first they begin.
+#[inline]
+fn words_at(bitmap: &[u64], start: usize) -> (&[u64; WORDS + 1], usize) {
+    let words = &bitmap[start / 64..start / 64 + WORDS + 1];
+    (words.try_into().expect("the slice has this length"), start % 64)
+}
+
+/// Makes a bit of each byte, which is 0 or 1.
+#[inline]
+pub(super) fn pack(bytes: &[u8; 64]) -> u64 {
+    // The product gathers the eight low bits in its top byte.
+    let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gather(eight))
+}
+
+/// What every processor has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Portable;
+
+impl Vectors for Portable {}
+
+/// The instruction sets that there is code for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum InstructionSet {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+}
+
+impl InstructionSet {
+    /// Those that this processor has, from the slowest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            Some(Self::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable(Portable))
+    }
+}
