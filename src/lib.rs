@@ -3,6 +3,7 @@
 pub mod collections;
 pub mod game;
 pub mod search;
+pub mod solver;
 pub mod theory;
 
 // The rest serves the two binaries. It is no part of the library's interface.

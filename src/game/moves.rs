@@ -46,6 +46,16 @@ impl Cut {
 }
 
 impl Move {
+    /// The move as an instruction: `take 1 from heap 2`.
+    pub fn in_words(self) -> String {
+        let Self { heap, take, split } = self;
+        match split {
+            None => format!("take {take} from heap {heap}"),
+            Some(stay) if take == 0 => format!("split heap {heap} after {stay}"),
+            Some(stay) => format!("take {take} from heap {heap} and split it after {stay}"),
+        }
+    }
+
     pub(crate) fn cut(self) -> Cut {
         Cut { take: self.take, split: self.split.unwrap_or(0) }
     }

@@ -20,6 +20,19 @@ pub struct Limits {
 impl Limits {
     /// The most plies in a line. An outcome that lies beyond stays unknown.
     pub const MAX_LINE: u32 = 1 << 20;
+
+    /// Looks at the token and the clock, and gives the time.
+    pub(crate) fn check(&self) -> Result<Instant, Halt> {
+        if self.cancel.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
+        let now = Instant::now();
+        if self.deadline.is_some_and(|deadline| now >= deadline) {
+            Err(Halt::Deadline)
+        } else {
+            Ok(now)
+        }
+    }
 }
 
 /// Why work stopped before its end.
@@ -39,7 +52,7 @@ pub(crate) enum Halt {
 pub(crate) struct Budget<'a> {
     limits: &'a Limits,
     /// Hears the count at each look at the clock.
-    heartbeat: &'a mut dyn FnMut(u64, Instant),
+    heartbeat: &'a mut dyn FnMut(u64),
     nodes: u64,
     node_limit: u64,
     line_limit: usize,
@@ -54,7 +67,7 @@ impl<'a> Budget<'a> {
     const POLL_GAP: Duration = Duration::from_micros(15);
     const LONGEST_STRIDE: u64 = 512;
 
-    pub fn new(limits: &'a Limits, heartbeat: &'a mut dyn FnMut(u64, Instant)) -> Self {
+    pub fn new(limits: &'a Limits, heartbeat: &'a mut dyn FnMut(u64)) -> Self {
         Self {
             limits,
             heartbeat,
@@ -120,22 +133,10 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Looks at the token and the clock, and gives the time.
-    pub fn check(&mut self) -> Result<Instant, Halt> {
-        if self.limits.cancel.is_cancelled() {
-            return Err(Halt::Cancelled);
-        }
-        let now = Instant::now();
-        if self.limits.deadline.is_some_and(|deadline| now >= deadline) {
-            return Err(Halt::Deadline);
-        }
-        (self.heartbeat)(self.nodes, now);
-        Ok(now)
-    }
-
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
-        let now = self.check()?;
+        let now = self.limits.check()?;
+        (self.heartbeat)(self.nodes);
         if self.nodes >= self.node_limit {
             return Err(Halt::Nodes);
         }

@@ -38,7 +38,7 @@ pub(crate) fn winning_successors<S: State>(root: &S) -> Option<FxHashMap<S, S>> 
     let start = board.number(root.clone());
     board.line.push(start);
     let mut solved = Solved(vec![Some(Outcome::Unknown)]);
-    let (limits, mut silent) = (Limits::default(), |_, _| ());
+    let (limits, mut silent) = (Limits::default(), |_| ());
     let mut budget = Budget::new(&limits, &mut silent).without_line_limit();
     let answer =
         Search { board: &mut board, memory: &mut solved, judge: &NoJudge, budget: &mut budget }

@@ -1,7 +1,7 @@
 //! The engine's memory: how answers are kept in the [`Table`], and when they may be used again.
 
 use super::table::Fact;
-use super::{Judge, Key, Keyed, Memory, Outcome, Question, Table};
+use super::{Key, Keyed, Memory, Outcome, Question, Table};
 
 /// A view of the table for one search.
 ///
@@ -18,9 +18,9 @@ impl<'a> Transpositions<'a> {
     /// Nearer the horizon than this, searching again is quicker than a probe.
     const LEAST_DEPTH: u32 = 2;
 
-    /// The memory of a search that `_judge` judges.
-    pub fn new<B, J: Judge<B>>(table: &'a Table, _judge: &J) -> Self {
-        Self { table, keeps_distances: J::KEEPS_DISTANCES }
+    /// The memory of a search whose judge keeps distances, or does not.
+    pub fn new(table: &'a Table, keeps_distances: bool) -> Self {
+        Self { table, keeps_distances }
     }
 
     /// The outcome of a position, if the table has a proof.

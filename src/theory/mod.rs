@@ -4,6 +4,14 @@ pub mod period;
 pub mod quotient;
 pub mod values;
 
+mod bouton;
+mod knowledge;
+mod reason;
+mod valuation;
+
+pub(crate) use knowledge::Theory;
+pub(crate) use valuation::Valuation;
+
 use std::ops::ControlFlow;
 
 /// How far a long computation has come.

@@ -1,0 +1,275 @@
+//! One analysis, from start to answer. It goes through up to four stages:
+//!
+//! 1. theory, which is prepared and then asked;
+//! 2. search, for the outcomes that theory does not know;
+//! 3. deepening, within a fixed budget, for the distances of outcomes that came without one;
+//! 4. a guess, if the outcome is still unknown.
+//!
+//! With [`Eval::None`] there is only the second.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use super::judges::{ByTheory, Veto};
+use super::line::Line;
+use super::{Basis, Eval, Progress, Solution, Solver};
+use crate::game::{Move, Piles, Position};
+use crate::search::{Budget, Halt, Judge, Limits, NoJudge, Outcome, Search, Transpositions};
+use crate::theory::Theory;
+
+/// Positions for the third stage, when there are few heaps.
+const DISTANCE_NODES: u64 = 100_000;
+/// Positions for a search among heaps so large that their splits cannot all be tried.
+const HOPELESS_NODES: u64 = 100_000;
+/// The most moves that are ranked for `MultiPV`, beside the best.
+const MOST_RANKED: usize = 500;
+const REPORT_GAP: Duration = Duration::from_millis(50);
+
+/// What is wanted of an analysis, beyond the outcome and a move.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    /// Whether a pure search deepens ply by ply, and so has a move whenever it is stopped.
+    pub deepens: bool,
+    /// Whether to look for the quickest win or the longest resistance.
+    pub distances: bool,
+    /// How many of the best moves to give a line each.
+    pub lines: usize,
+    /// The only moves to consider, all of them legal, or none to consider all.
+    pub candidates: Vec<Move>,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self { deepens: false, distances: false, lines: 1, candidates: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Event<'a> {
+    Progress(Progress),
+    /// The best lines so far, after a round of deepening.
+    Lines(&'a [Solution]),
+}
+
+impl Solver {
+    /// The best lines, of which there is at least one, with the best first.
+    pub(crate) fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        request: &Request,
+        listener: &dyn Fn(Event),
+    ) -> Vec<Solution> {
+        if self.rules.game.is_over(position) {
+            let mut over = Line::new(None);
+            (over.outcome, over.basis) = (self.rules.play.stuck(), Basis::GameOver);
+            return vec![over.solution(1, || None)];
+        }
+        let reported = Cell::new(None);
+        let report = |progress| {
+            let now = Instant::now();
+            if reported.get().is_none_or(|then| now >= then + REPORT_GAP)
+                && reported.replace(Some(now)).is_some()
+            {
+                listener(Event::Progress(progress));
+            }
+        };
+        let largest = position.heaps().iter().copied().max().unwrap_or(0);
+        let uses_theory = self.eval == Eval::Exact && limits.depth != Some(0);
+        let prepared = if uses_theory { self.prepare(largest, limits, &report) } else { Ok(None) };
+
+        let mut heartbeat = |nodes| report(Progress::Search(nodes));
+        let budget = &mut Budget::new(limits, &mut heartbeat);
+        let depth = limits.depth.unwrap_or(u64::MAX).min(Limits::MAX_LINE.into()) as u32;
+        let mut analysis = Analysis {
+            solver: self,
+            position,
+            request,
+            listener,
+            largest,
+            depth,
+            lines: Vec::new(),
+        };
+        analysis.choose_lines(&request.candidates);
+        let halt = prepared.as_ref().err().copied().or_else(|| analysis.run(budget).err());
+
+        let mut solutions = analysis.solutions(budget.nodes());
+        solutions[0].halt = halt;
+        if !solutions[0].outcome.is_proved() {
+            let reasons: Vec<String> =
+                prepared.into_iter().flatten().chain(halt.map(|halt| halt.to_string())).collect();
+            solutions[0].shortfall = (!reasons.is_empty()).then(|| reasons.join(", and "));
+        }
+        solutions
+    }
+}
+
+struct Analysis<'a> {
+    solver: &'a Solver,
+    position: &'a Position,
+    request: &'a Request,
+    listener: &'a dyn Fn(Event),
+    largest: u64,
+    depth: u32,
+    lines: Vec<Line>,
+}
+
+impl Analysis<'_> {
+    /// One line for each move, or with no moves, one for the position.
+    fn choose_lines(&mut self, moves: &[Move]) {
+        self.lines = moves.iter().map(|&first| Line::new(Some(first))).collect();
+        if moves.is_empty() {
+            self.lines.push(Line::new(None));
+        }
+    }
+
+    fn run(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        if self.depth == 0 {
+            return Ok(());
+        }
+        if self.request.lines > 1 && self.request.candidates.is_empty() {
+            self.choose_ranked_lines(budget)?;
+        }
+        self.find_outcomes(budget)?;
+        if self.solver.eval == Eval::Exact && self.request.distances {
+            self.find_distances(budget)?;
+        }
+        Ok(())
+    }
+
+    /// All moves, or if they are too many, the first of them behind the best.
+    fn choose_ranked_lines(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let (Solver { rules, theory, eval, .. }, position) = (self.solver, self.position);
+        let mut moves: Vec<Move> = rules.game.moves(position).take(MOST_RANKED + 1).collect();
+        if moves.len() > MOST_RANKED {
+            self.find_outcomes(budget)?;
+            let known = if *eval == Eval::Exact { self.request.lines } else { 0 };
+            let mut best = theory.winning_moves(&rules.game, position, known);
+            best.extend(self.solutions(0)[0].best.filter(|found| !best.contains(found)));
+            moves.retain(|other| !best.contains(other));
+            moves.splice(..0, best);
+        }
+        self.choose_lines(&moves);
+        Ok(())
+    }
+
+    fn find_outcomes(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let theory = &self.solver.theory;
+        if self.solver.eval == Eval::None {
+            return if self.request.deepens {
+                self.deepen(&NoJudge, budget, false)
+            } else {
+                self.prove(budget)
+            };
+        }
+        self.ask_theory();
+        // Where nim-values fall short, search has no chance.
+        if !matches!(theory, Theory::Quotient(..))
+            || self.lines.iter().all(|line| line.outcome.is_proved())
+        {
+            return Ok(());
+        }
+        let allowed = if self.solver.can_search(self.largest) { u64::MAX } else { HOPELESS_NODES };
+        let searched = budget.allowing(allowed, |budget| {
+            if budget.limits().depth.is_none() {
+                return self.prove(budget);
+            }
+            // A proof is far cheaper than a deep horizon, so it is tried first, at a like cost.
+            match budget.allowing(4_u64.saturating_pow(self.depth), |budget| self.prove(budget)) {
+                Ok(None) | Err(Halt::LineTooLong) => self.deepen(&ByTheory(theory), budget, false),
+                done => done.map(drop),
+            }
+        });
+        searched.map(drop)
+    }
+
+    fn ask_theory(&mut self) {
+        let (Solver { rules, theory, .. }, position) = (self.solver, self.position);
+        for line in &mut self.lines {
+            if let Some(first) = line.first {
+                line.decide(theory.outcome_of(&position.after(first)), None, Basis::Theory, 0);
+            } else {
+                let outcome = theory.outcome_of(position);
+                let winning =
+                    (outcome == Outcome::Win).then(|| theory.winning_move(&rules.game, position));
+                line.decide(outcome, winning.flatten(), Basis::Theory, 1);
+            }
+        }
+    }
+
+    fn prove(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let mut wins = self.lines.iter().filter(|line| line.outcome == Outcome::Win).count();
+        for line in self.lines.iter_mut().filter(|line| !line.outcome.is_proved()) {
+            if wins >= self.request.lines {
+                break;
+            }
+            let after = line.first.map(|first| self.position.after(first));
+            let answer = self.solver.prove(after.as_ref().unwrap_or(self.position), budget)?;
+            let depth = (budget.longest_line() as u32).min(self.depth - 1);
+            line.decide(
+                answer.outcome,
+                answer.best.filter(|_| answer.outcome == Outcome::Win),
+                Basis::Search,
+                depth,
+            );
+            wins += usize::from(line.outcome == Outcome::Win);
+        }
+        Ok(())
+    }
+
+    fn find_distances(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        // Theory looks at every pile of every position, so with many heaps it gets fewer positions.
+        let nodes = DISTANCE_NODES / (1 + self.position.heaps().len() as u64 / 32);
+        let theory = &self.solver.theory;
+        if self.lines.iter().any(|line| line.outcome.is_proved()) {
+            budget.allowing(nodes, |budget| self.deepen(&Veto(theory), budget, true))?;
+        }
+        Ok(())
+    }
+
+    /// Deepens in step the lines that are proved, or those that are not.
+    fn deepen<J>(&mut self, judge: &J, budget: &mut Budget, proved: bool) -> Result<(), Halt>
+    where
+        J: for<'r> Judge<Piles<'r>>,
+    {
+        let board = &mut Piles::new(&self.solver.rules, self.position);
+        let memory =
+            &mut Transpositions::new(&self.solver.table, <J as Judge<Piles>>::KEEPS_DISTANCES);
+        let search = &mut Search { board, memory, judge, budget };
+        let mut open: Vec<usize> = (0..self.lines.len())
+            .filter(|&index| self.lines[index].outcome.is_proved() == proved)
+            .collect();
+        open.iter().for_each(|&index| self.lines[index].restart());
+        let (mut wins, mut told) = (0, 0);
+        loop {
+            for &index in &open {
+                self.lines[index].advance(search, self.position, self.depth)?;
+            }
+            let finished = open.extract_if(.., |index| self.lines[*index].is_finished(self.depth));
+            wins += finished.filter(|&index| self.lines[index].outcome == Outcome::Win).count();
+            if open.is_empty() || wins >= self.request.lines {
+                return Ok(());
+            }
+            let reached = self.lines[open[0]].depth;
+            if reached > told && !proved {
+                told = reached;
+                (self.listener)(Event::Lines(&self.solutions(search.budget.nodes())));
+            }
+        }
+    }
+
+    fn solutions(&self, nodes: u64) -> Vec<Solution> {
+        let mut ranked: Vec<&Line> = self.lines.iter().collect();
+        ranked.sort_by_key(|line| line.rank());
+        let solution = |line: &&Line| {
+            let mut solution =
+                line.solution(nodes, || self.solver.rules.game.slowest_move(self.position));
+            if line.first.is_none() && !line.outcome.is_proved() && self.solver.eval == Eval::Exact
+            {
+                solution.best = self.solver.guess(self.position, line.depth).or(solution.best);
+            }
+            solution
+        };
+        ranked.iter().take(self.request.lines).map(solution).collect()
+    }
+}

@@ -1,0 +1,49 @@
+//! The move to play when nothing is proved.
+//!
+//! With large heaps about, a misère game mostly goes as its normal game does. So the guess is a
+//! move that would win in normal play, or failing that the slowest move, which keeps the position
+//! hard. A move that the search has seen to lose is passed over.
+
+use super::Solver;
+use super::judges::ByTheory;
+use crate::game::{Move, PileMove, Piles, Position};
+use crate::search::{
+    Board, Budget, Judge, Keyed, Limits, Outcome, Question, Search, Transpositions,
+};
+
+/// The most moves of each kind that are considered.
+const MOST_TRIED: usize = 64;
+/// Positions in which to confirm, mostly from the table, that a move is not lost within the depth.
+const CHECK_NODES: u64 = 2_000;
+
+impl Solver {
+    /// A move that is not known to lose, nor lost within the `depth` that was searched.
+    pub(super) fn guess(&self, position: &Position, depth: u32) -> Option<Move> {
+        let game = &self.rules.game;
+        let likely = self.theory.normal_play_moves(game, position, MOST_TRIED);
+        let others =
+            game.slowest_move(position).into_iter().chain(game.moves(position).take(MOST_TRIED));
+
+        let (limits, mut silent) =
+            (Limits { nodes: Some(CHECK_NODES), ..Limits::default() }, |_| ());
+        let search = &mut Search {
+            board: &mut Piles::new(&self.rules, position),
+            memory: &mut Transpositions::new(&self.table, false),
+            judge: &ByTheory(&self.theory),
+            budget: &mut Budget::new(&limits, &mut silent),
+        };
+        let question = Question::within(Outcome::Win, depth.saturating_sub(1));
+        for played in likely.into_iter().chain(others) {
+            let cut = PileMove::of(position, played);
+            search.board.make(cut);
+            let loses = Transpositions::proved(&self.table, search.board.key()) == Outcome::Win
+                || search.judge.judge(search.board, question) == Outcome::Win
+                || search.minimax(question).ok()?.outcome == Outcome::Win;
+            if !loses {
+                return Some(played);
+            }
+            search.board.unmake(cut);
+        }
+        None
+    }
+}

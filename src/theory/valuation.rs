@@ -1,0 +1,159 @@
+//! What all the theories have in common: each heap has a value in a commutative monoid, and the
+//! sum of a position's values says who wins. Outcomes and winning moves follow from that alone.
+
+use super::period::Period;
+use super::quotient::{Element, Quotient};
+use crate::game::{Cut, Game, Move, Position, Take};
+use crate::search::Outcome;
+
+pub(crate) trait Valuation: Copy {
+    type Value: Copy;
+    /// The value of no heaps.
+    const EMPTY: Self::Value;
+
+    /// A heap's value. If it is known, so are those of all smaller heaps.
+    fn of(self, heap: u64) -> Option<Self::Value>;
+
+    fn plus(self, left: Self::Value, right: Self::Value) -> Self::Value;
+
+    /// Whether the positions of this value are lost for the mover.
+    fn is_p(self, value: Self::Value) -> bool;
+
+    fn period(self) -> Option<Period>;
+
+    /// Whether `heap` is a good place to look first for a winning move, beside `company`.
+    fn is_promising(self, _heap: Self::Value, _company: Self::Value) -> bool {
+        true
+    }
+
+    /// The cuts of a heap that win beside `company`, by fewest taken and then smallest part.
+    fn winning_cuts(
+        self,
+        game: &Game,
+        size: u64,
+        company: Self::Value,
+    ) -> impl Iterator<Item = Cut> {
+        try_cuts(self, game, size, company)
+    }
+
+    /// The value of `count` equal heaps, by repeated doubling.
+    #[inline]
+    fn repeated(self, mut value: Self::Value, mut count: u64) -> Self::Value {
+        let mut sum = if count & 1 == 1 { value } else { Self::EMPTY };
+        while count > 1 {
+            (value, count) = (self.plus(value, value), count >> 1);
+            if count & 1 == 1 {
+                sum = self.plus(sum, value);
+            }
+        }
+        sum
+    }
+
+    /// The value of heaps that are given as sizes with their counts.
+    #[inline]
+    fn sum(self, mut piles: impl Iterator<Item = (u64, u64)>) -> Option<Self::Value> {
+        piles.try_fold(Self::EMPTY, |sum, (size, count)| {
+            Some(self.plus(sum, self.repeated(self.of(size)?, count)))
+        })
+    }
+
+    #[inline]
+    fn outcome(self, piles: impl Iterator<Item = (u64, u64)>) -> Outcome {
+        self.sum(piles).map_or(Outcome::Unknown, |sum| Outcome::win_if(!self.is_p(sum)))
+    }
+
+    /// The winning moves, lazily and in the order of `movelist`; with `promising_only`, just those
+    /// in promising heaps. There are none if some heap's value is not known.
+    fn winning_moves(
+        self,
+        game: &Game,
+        position: &Position,
+        promising_only: bool,
+    ) -> impl Iterator<Item = Move> {
+        let heaps = position.heaps();
+        // A monoid cannot subtract, so a heap's company is what comes before it plus what comes after.
+        let mut after = Self::EMPTY;
+        let valued = heaps.iter().rev().map(|&size| {
+            let value = self.of(size)?;
+            let later = after;
+            after = self.plus(after, value);
+            Some((value, later))
+        });
+        let valued: Vec<_> = valued.collect::<Option<_>>().unwrap_or_default();
+        let mut before = Self::EMPTY;
+        let companies =
+            valued.into_iter().rev().enumerate().filter_map(move |(index, (value, later))| {
+                let company = self.plus(before, later);
+                before = self.plus(before, value);
+                (!promising_only || self.is_promising(value, company)).then_some((index, company))
+            });
+        companies.flat_map(move |(index, company)| {
+            self.winning_cuts(game, heaps[index], company).map(move |cut| cut.at(index))
+        })
+    }
+
+    fn winning_move(self, game: &Game, position: &Position) -> Option<Move> {
+        [true, false]
+            .into_iter()
+            .find_map(|promising_only| self.winning_moves(game, position, promising_only).next())
+    }
+}
+
+/// Finds the winning cuts of a heap by trying them.
+pub(super) fn try_cuts<V: Valuation>(
+    valuation: V,
+    game: &Game,
+    size: u64,
+    company: V::Value,
+) -> impl Iterator<Item = Cut> {
+    game.takes(size).flat_map(move |take| winning_splits(valuation, size, take, company))
+}
+
+/// Once the smaller part is past the preperiod, so is the larger, and the values of the splits
+/// repeat. So if a whole period of them has no winning split, none of the rest has.
+fn winning_splits<V: Valuation>(
+    valuation: V,
+    size: u64,
+    take: Take,
+    company: V::Value,
+) -> impl Iterator<Item = Cut> {
+    let mut give_up_at =
+        valuation.period().map_or(u64::MAX, |known| known.preperiod.max(1) + known.period);
+    let tried = take.cuts().map_while(move |cut| {
+        if cut.split >= give_up_at {
+            return None;
+        }
+        let [smaller, larger] = cut.parts(size);
+        let left = valuation.plus(valuation.of(smaller)?, valuation.of(larger)?);
+        let wins = valuation.is_p(valuation.plus(company, left));
+        if wins && let Some(known) = valuation.period() {
+            give_up_at = give_up_at.max(cut.split + known.period + 1);
+        }
+        Some(wins.then_some(cut))
+    });
+    tried.flatten()
+}
+
+impl Valuation for &Quotient {
+    type Value = Element;
+    const EMPTY: Element = Element::IDENTITY;
+
+    #[inline]
+    fn of(self, heap: u64) -> Option<Element> {
+        self.element(heap)
+    }
+
+    #[inline]
+    fn plus(self, left: Element, right: Element) -> Element {
+        self.times(left, right)
+    }
+
+    #[inline]
+    fn is_p(self, value: Element) -> bool {
+        Quotient::is_p(self, value)
+    }
+
+    fn period(self) -> Option<Period> {
+        Quotient::period(self)
+    }
+}
