@@ -1,0 +1,162 @@
+//! What the client has set up, and what each command does to it.
+
+use super::controller::Output;
+use super::job::Task;
+use super::options::Options;
+use crate::game::{Move, Player, Position, Rules};
+use crate::protocol::{Command, Dialect, Go, ParseError, Reply, Topic};
+use crate::search::Limits;
+use crate::solver::Solver;
+
+pub(super) struct Session {
+    pub solver: Solver,
+    pub options: Options,
+    pub dialect: Dialect,
+    pub debug: bool,
+    pub position: Position,
+    pub mover: Player,
+    /// The settings whose last change was refused. While there is one, nothing is said of the
+    /// game, since it would be of a game that the client did not mean.
+    doubts: Vec<Topic>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            solver: Solver::new(Rules::default()),
+            options: Options::default(),
+            dialect: Dialect::Ugi,
+            debug: false,
+            position: Position::start(),
+            mover: Player::P1,
+            doubts: Vec::new(),
+        }
+    }
+}
+
+impl Session {
+    /// Carries out a command, or gives the long task that it asks for.
+    pub fn execute(
+        &mut self,
+        command: Result<Command, ParseError>,
+        output: &mut Output,
+    ) -> Option<Task> {
+        let command = match command {
+            Ok(command) => command,
+            Err(error) => return self.refuse(error, output),
+        };
+        match command {
+            Command::Handshake(dialect) => {
+                self.dialect = dialect;
+                super::options::introduce(dialect, output);
+            }
+            Command::NewGame => self.solver.clear(),
+            Command::Debug(on) => self.debug = on,
+            Command::SetOption { name, value } => {
+                let topic = Topic::of(&format!("setoption {name}"));
+                let result = self.set_option(&name, &value);
+                self.settle(topic, result, output);
+            }
+            Command::Position { start, mover, moves } => {
+                (self.position, self.mover) = (start, mover);
+                let result = self.play(&moves);
+                self.settle(Topic::Position, result, output);
+            }
+            Command::Moves(moves) if self.is_sure(output) => {
+                let result = self.play(&moves);
+                self.settle(Topic::Position, result, output);
+            }
+            Command::Moves(_) => self.doubt(Topic::Position),
+            Command::Go(go) => return self.go(go, output),
+            Command::Perft(depth) => return self.perft(depth, output),
+            Command::Query(query) if self.doubts.is_empty() => {
+                output.line(Reply::Response(self.answer(query)))
+            }
+            Command::Query(_) => output.line(Reply::Response("none".to_owned())),
+            Command::MoveList => self.list_moves(output),
+            Command::Draw if self.is_sure(output) => self.draw(output),
+            Command::Help => super::inspect::help(output),
+            // The others act as they are read, and never wait their turn.
+            Command::Draw | Command::IsReady | Command::Stop | Command::Quit => {}
+        }
+        None
+    }
+
+    /// Reports a bad line, and gives what the client is owed all the same.
+    fn refuse(&mut self, error: ParseError, output: &mut Output) -> Option<Task> {
+        output.error(&error);
+        match error.topic {
+            Topic::Go => return self.go(Go::to_depth(1), output),
+            Topic::Query => output.line(Reply::Response("none".to_owned())),
+            topic => self.doubt(topic),
+        }
+        None
+    }
+
+    fn settle(&mut self, topic: Topic, result: Result<(), String>, output: &mut Output) {
+        self.doubts.retain(|&doubt| doubt != topic);
+        if let Err(message) = result {
+            output.error(message);
+            self.doubt(topic);
+        }
+    }
+
+    fn doubt(&mut self, topic: Topic) {
+        if matches!(topic, Topic::Position | Topic::Game | Topic::Play)
+            && !self.doubts.contains(&topic)
+        {
+            self.doubts.push(topic);
+        }
+    }
+
+    /// Whether the game is beyond doubt. If it is not, says what must be sent again.
+    pub fn is_sure(&self, output: &mut Output) -> bool {
+        let Some(doubt) = self.doubts.first() else { return true };
+        let setting = match doubt {
+            Topic::Game => "Game",
+            Topic::Play => "Play",
+            _ => "position",
+        };
+        output.line(Reply::InfoString(format!("the last {setting} was refused; send a valid one")));
+        false
+    }
+
+    fn play(&mut self, moves: &[Move]) -> Result<(), String> {
+        for &played in moves {
+            self.position
+                .play(&self.solver.rules().game, played)
+                .map_err(|why| format!("illegal move '{played}': {why}"))?;
+            self.mover = self.mover.other();
+        }
+        Ok(())
+    }
+
+    fn go(&self, mut go: Go, output: &mut Output) -> Option<Task> {
+        if !self.is_sure(output) {
+            output.line(super::report::nothing_known());
+            output.line(Reply::BestMove(None));
+            return None;
+        }
+        let (game, position) = (&self.solver.rules().game, &self.position);
+        let mut seen = rustc_hash::FxHashSet::default();
+        go.searchmoves.retain(|&played| {
+            let legal = game.check(position, played);
+            legal
+                .inspect_err(|why| output.error(format_args!("illegal move '{played}': {why}")))
+                .is_ok()
+                && seen.insert(played)
+        });
+        Some(Task::Search(go))
+    }
+
+    fn perft(&self, depth: u64, output: &mut Output) -> Option<Task> {
+        if depth > Limits::MAX_LINE.into() {
+            output.error(format_args!(
+                "'{depth}' is too deep: a line has at most {} plies",
+                Limits::MAX_LINE
+            ));
+            return None;
+        }
+        (self.is_sure(output) && self.can_list_moves(output)).then_some(Task::Perft(depth as u32))
+    }
+}
