@@ -1,7 +1,11 @@
 //! `bouton`: the engine as a daemon, and as a solver on the command line.
 
+mod bench;
+mod games;
 mod period;
 mod quotient;
+mod setup;
+mod solve;
 mod values;
 
 use std::process::ExitCode;
@@ -28,9 +32,12 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Solve(solve::Args),
+    Games(games::Args),
     Values(values::Args),
     Period(period::Args),
     Quotient(quotient::Args),
+    Bench(bench::Args),
     #[command(flatten)]
     Manual(Manual),
 }
@@ -39,6 +46,9 @@ fn main() -> ExitCode {
     console::start_logging();
     console::finish(match Cli::parse().command {
         None => bouton::engine::serve().map_err(Failure::from),
+        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Games(args)) => games::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Values(args)) => values::run(args),
         Some(Command::Period(args)) => period::run(args),
         Some(Command::Quotient(args)) => quotient::run(args),

@@ -1,0 +1,46 @@
+//! The arguments that several subcommands share.
+
+use bouton::console::{Failure, Work, WorkArgs};
+use bouton::game::{Game, Play, Position, Rules};
+use bouton::search::Limits;
+use bouton::solver::{Eval, Solver};
+
+/// The rules, and the means to solve under them.
+#[derive(Debug, clap::Args)]
+pub struct Setup {
+    /// A name from `bouton games`, a subtraction set (sub:1,3,4) or an octal code (0.137)
+    #[arg(long, default_value = "nim")]
+    game: Game,
+    /// misere (the last to move loses) or normal (the last to move wins)
+    #[arg(long, default_value = "misere")]
+    play: Play,
+    /// Memory for searched positions
+    #[arg(long, value_name = "MIB", default_value_t = 64)]
+    hash: usize,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+impl Setup {
+    /// Starts the clock, and gives the solver with the limits that Ctrl-C and `--timeout` set.
+    pub fn start(self, eval: Eval) -> Result<(Solver, Limits, Work), Failure> {
+        let mut solver = Solver::new(Rules { game: self.game, play: self.play });
+        solver
+            .set_hash(self.hash)
+            .map_err(|error| Failure::BadInput(format!("--hash: {error}")))?;
+        solver.set_eval(eval);
+        solver.set_threads(self.work.threads.into());
+        let work = Work::start(&self.work);
+        let limits = Limits {
+            deadline: work.deadline(),
+            cancel: work.interrupt().clone(),
+            ..Limits::default()
+        };
+        Ok((solver, limits, work))
+    }
+}
+
+/// The position that the arguments spell, as `1 2 1` or `1,2,1`.
+pub fn position(heaps: &[String]) -> Result<Position, Failure> {
+    heaps.join(" ").parse().map_err(Failure::bad_input)
+}

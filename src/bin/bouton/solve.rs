@@ -1,0 +1,207 @@
+//! `bouton solve`: who wins a position, or each position of a file.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use bouton::console::{Failure, Work, warn};
+use bouton::game::{ListError, Move, Position, PositionList};
+use bouton::search::{Limits, Outcome};
+use bouton::solver::{Basis, Eval, Solution, Solver, WinningMoves};
+
+use crate::setup::{self, Setup};
+
+/// The most winning moves that `--all` lists.
+const MOST_MOVES: usize = 1000;
+
+/// Say who wins a position, by which move, and why
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bouton solve 3 4 5
+  bouton solve --game kayles --play normal --all 10 4
+  seq 100 | bouton solve --game dawson-chess --json --file -")]
+pub struct Args {
+    /// The sizes of the heaps
+    #[arg(
+        value_name = "N",
+        required_unless_present = "file",
+        conflicts_with = "file",
+        allow_negative_numbers = true
+    )]
+    heaps: Vec<String>,
+    /// Solve a position a line from this file, or from stdin if it is -
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// List every winning move, up to 1000
+    #[arg(long)]
+    all: bool,
+    /// Print a line of JSON for each position
+    #[arg(long)]
+    json: bool,
+    /// exact (theory where it is known) or none (search alone)
+    #[arg(long, default_value = "exact")]
+    eval: Eval,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let position = setup::position(&args.heaps)?;
+    let (solver, limits, work) = args.setup.start(args.eval)?;
+    let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut run =
+        Run { solver, limits, work, out, all: args.all, json: args.json, unreached: None };
+    let result = match &args.file {
+        Some(path) => run.solve_file(path),
+        None => run.solve(&position),
+    };
+    run.out.flush()?;
+    result?;
+    run.unreached.map_or(Ok(()), |why| Err(run.work.fell_short(why)))
+}
+
+struct Run {
+    solver: Solver,
+    limits: Limits,
+    work: Work,
+    out: BufWriter<StdoutLock<'static>>,
+    all: bool,
+    json: bool,
+    /// What to say at the end of the first answer that was not reached.
+    unreached: Option<String>,
+}
+
+impl Run {
+    /// A bad line ends the run, so that line k of the output always answers position k.
+    fn solve_file(&mut self, path: &Path) -> Result<(), Failure> {
+        let stdin = path == Path::new("-");
+        let name = if stdin { "stdin".to_owned() } else { path.display().to_string() };
+        let unreadable =
+            |error: io::Error| Failure::BadInput(format!("cannot read {name}: {error}"));
+        let input: Box<dyn Read> = if stdin {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(unreadable)?)
+        };
+        let mut list = PositionList::new(BufReader::with_capacity(1 << 16, input));
+        let mut flushed = Instant::now();
+        while let Some(read) = list.next() {
+            let position = read.map_err(|error| match error {
+                ListError::Io(error) => unreadable(error),
+                other => Failure::BadInput(format!("{name}, {other}")),
+            })?;
+            list.take_notes().into_iter().for_each(|note| warn(format_args!("{name}, {note}")));
+            if self.work.is_stopped() && self.unreached.is_some()
+                || self.work.interrupt().is_cancelled()
+            {
+                return Err(self.work.fell_short(format!(
+                    "the time ran out before line {} of {name}",
+                    list.line()
+                )));
+            }
+            self.solve(&position)?;
+            // A script may wait for this answer before it sends the next position.
+            let waits = !list.get_ref().buffer().iter().any(u8::is_ascii_digit);
+            if waits || flushed.elapsed() > Duration::from_millis(100) {
+                self.out.flush()?;
+                flushed = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, position: &Position) -> Result<(), Failure> {
+        let Self { solver, limits, work, out, .. } = self;
+        let solution = solver.solve(position, limits, &mut |progress| {
+            // Earlier answers need not wait for a slow one. A failure shows at the next write.
+            let _ = out.flush();
+            let _ = work.watch(|| progress.to_string());
+        });
+        let winning = self.all.then(|| solver.winning_moves(position, MOST_MOVES, limits));
+        work.clear();
+        if self.unreached.is_none() {
+            if !solution.outcome.is_proved() {
+                self.unreached = Some(solver.explain(position, &solution));
+            } else if winning.as_ref().is_some_and(|winning| !winning.complete) {
+                self.unreached = Some("Not every move was decided, so more may win.".to_owned());
+            }
+        }
+        if self.json {
+            write_json(out, position, &solution, winning.as_ref())?;
+        } else {
+            write_text(
+                out,
+                position,
+                &solution,
+                winning.as_ref(),
+                &solver.explain(position, &solution),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(serde::Serialize)]
+struct JsonLine<'a> {
+    heaps: &'a [u64],
+    outcome: String,
+    r#move: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<String>>,
+    /// Only there when the list is not known to be whole.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    more: bool,
+}
+
+fn write_json(
+    out: &mut impl Write,
+    position: &Position,
+    solution: &Solution,
+    winning: Option<&WinningMoves>,
+) -> io::Result<()> {
+    let line = JsonLine {
+        heaps: position.heaps(),
+        outcome: solution.outcome.to_string(),
+        r#move: solution.best.as_ref().map(Move::to_string),
+        moves: winning.map(|winning| winning.moves.iter().map(Move::to_string).collect()),
+        more: winning.is_some_and(|winning| winning.more || !winning.complete),
+    };
+    serde_json::to_writer(&mut *out, &line)?;
+    writeln!(out)
+}
+
+fn write_text(
+    out: &mut impl Write,
+    position: &Position,
+    solution: &Solution,
+    winning: Option<&WinningMoves>,
+    reason: &str,
+) -> io::Result<()> {
+    match (solution.outcome, solution.best) {
+        (Outcome::Win, Some(best)) => {
+            writeln!(out, "{position}: win for the player to move, by {best} ({})", best.in_words())
+        }
+        (Outcome::Unknown, Some(best)) => {
+            writeln!(out, "{position}: unknown; a move to try is {best}")
+        }
+        (outcome, _) if solution.basis == Basis::GameOver => {
+            writeln!(out, "{position}: {outcome} for the player to move; the game is over")
+        }
+        (outcome, _) => writeln!(out, "{position}: {outcome} for the player to move"),
+    }?;
+    writeln!(out, "  {reason}")?;
+    if let Some(winning) = winning.filter(|winning| !winning.moves.is_empty()) {
+        write!(out, "  Winning moves:")?;
+        winning.moves.iter().try_for_each(|played| write!(out, " {played}"))?;
+        let rest = if winning.more {
+            ", and more"
+        } else if winning.complete {
+            ""
+        } else {
+            ", and perhaps more"
+        };
+        writeln!(out, "{rest}")?;
+    }
+    Ok(())
+}
