@@ -5,6 +5,7 @@ pub mod game;
 pub mod search;
 pub mod solver;
 pub mod theory;
+pub mod tree;
 
 // The rest serves the two binaries. It is no part of the library's interface.
 #[doc(hidden)]

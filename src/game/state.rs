@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Game, Play, Position, Rules};
+use super::{Game, Move, Play, Position, Rules};
 use crate::search::State;
 
 /// A position of any heap game, with its rules. It displays as its heaps.
@@ -35,13 +35,25 @@ impl HeapState {
     pub fn position(&self) -> &Position {
         &self.position
     }
+
+    /// The state after a move that is known to be legal.
+    pub(crate) fn after(&self, played: Move) -> Self {
+        Self { rules: self.rules.clone(), position: self.position.after(played) }
+    }
+
+    /// The move that leads to `next`, one of this state's successors.
+    pub(crate) fn move_to(&self, next: &Self) -> Move {
+        let (before, after) = (self.position.heaps(), next.position.heaps());
+        let index = before.iter().zip(after).take_while(|(before, after)| before == after).count();
+        let split_off = after.get(before.len());
+        let take = before[index] - after[index] - split_off.unwrap_or(&0);
+        Move { heap: index + 1, take, split: split_off.map(|_| after[index]) }
+    }
 }
 
 impl State for HeapState {
     fn successors(&self) -> impl Iterator<Item = Self> {
-        let moves = self.rules.game.moves(&self.position);
-        moves
-            .map(|played| Self { rules: self.rules.clone(), position: self.position.after(played) })
+        self.rules.game.moves(&self.position).map(|played| self.after(played))
     }
 
     fn is_terminal(&self) -> bool {

@@ -143,6 +143,20 @@ impl Solver {
     pub fn nim_values(&self, position: &Position) -> Option<Vec<u64>> {
         self.theory.nim_values(position)
     }
+
+    /// Computes what theory it can for `position`, for [`Self::known_outcome`].
+    pub(crate) fn prepare_for(&mut self, position: &Position, limits: &Limits) {
+        if self.eval == Eval::Exact {
+            // What is not reached stays unknown.
+            let _ =
+                self.prepare(position.heaps().iter().copied().max().unwrap_or(0), limits, &|_| ());
+        }
+    }
+
+    /// The outcome by the theory at hand, which [`Eval::None`] does not consult.
+    pub(crate) fn known_outcome(&self, position: &Position) -> Outcome {
+        if self.eval == Eval::Exact { self.theory.outcome_of(position) } else { Outcome::Unknown }
+    }
 }
 
 impl fmt::Debug for Solver {

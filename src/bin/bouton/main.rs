@@ -6,6 +6,7 @@ mod period;
 mod quotient;
 mod setup;
 mod solve;
+mod trees;
 mod values;
 
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(Debug, Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Strategy(trees::StrategyArgs),
+    Tree(trees::TreeArgs),
     Games(games::Args),
     Values(values::Args),
     Period(period::Args),
@@ -47,6 +50,8 @@ fn main() -> ExitCode {
     console::finish(match Cli::parse().command {
         None => bouton::engine::serve().map_err(Failure::from),
         Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Strategy(args)) => trees::strategy(args),
+        Some(Command::Tree(args)) => trees::tree(args),
         Some(Command::Games(args)) => games::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Values(args)) => values::run(args),
