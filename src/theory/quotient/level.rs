@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::cayley::Cayley;
-use super::refinement::Partition;
+use super::partition::Partition;
 use super::sets::{self, Bits, Class, Relation, Set};
 use crate::theory::period::Period;
 
@@ -15,7 +15,7 @@ pub(super) type Options = Arc<[[u32; 2]]>;
 
 /// The P-positions of a level once some set `W` of positions is declared N. They are the answer
 /// for each `W` that misses `p` and holds `need`.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Answer {
     pub p: Set,
     /// Holds every position that is outside `p` and has no move into it.
@@ -25,7 +25,7 @@ pub(super) struct Answer {
 }
 
 /// The classes of the positions that have a given number of the level's heap.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Phase {
     /// The class here of each class below.
     pub class: Vec<Class>,
@@ -46,7 +46,7 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Level {
     pub options: Options,
     pub monoid: Cayley,

@@ -30,6 +30,7 @@ mod level;
 mod limits;
 mod need;
 mod options;
+mod partition;
 mod presentation;
 mod question;
 mod refinement;

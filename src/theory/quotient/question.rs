@@ -11,7 +11,7 @@ use super::level::Level;
 use super::sets::{self, Bits, Set};
 use crate::theory::period::Period;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Question {
     declared: Set,
     /// The number of the answer below, for each row so far.

@@ -12,7 +12,7 @@ use super::refinement::Refinement;
 use super::sets;
 use crate::collections::Stack;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Tower {
     levels: Vec<Level>,
     /// An open question for each of the highest levels. The top of the stack is the lowest.
@@ -53,7 +53,7 @@ impl Tower {
             return Ok(Poll::Ready(()));
         };
         if let Some(refinement) = &mut self.refinement {
-            if refinement.step(&below.monoid, self.max_order, work)?.is_ready() {
+            if refinement.step(&below.monoid, work)?.is_ready() {
                 level.refine(&refinement.partition, below, work);
                 higher
                     .iter_mut()
