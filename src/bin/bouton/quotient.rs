@@ -49,6 +49,10 @@ const EXAMPLES: &str = "Examples:
   bouton quotient 0.4107 --json
   bouton quotient grundy --timeout 2";
 
+/// How far Nim is taken unless told. Its quotient doubles at each power of two, so every limit
+/// would be met, but only after minutes.
+const NIM_HEAPS: u64 = 63;
+
 /// The width to which lists are wrapped.
 const LINE: usize = 100;
 
@@ -58,12 +62,21 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut builder =
         QuotientBuilder::with_limits(&game, Limits { order: max_order.into(), memory });
     let work = Work::start(&work);
-    let reached = build(&mut builder, max_heap.unwrap_or(u64::MAX), verbose, &work);
+    let is_endless = max_heap.is_none() && game == Game::default();
+    let last = max_heap.unwrap_or(if is_endless { NIM_HEAPS } else { u64::MAX });
+    let unreached = match build(&mut builder, last, verbose, &work) {
+        Ok(()) if is_endless => {
+            Some("Nim's quotient is infinite; --max-heap says how far to go".into())
+        }
+        Ok(()) => None,
+        Err(Shortfall::Interrupted { .. }) => Some("time ran out".into()),
+        Err(Shortfall::Limit { limit, .. }) => Some(limit.to_string()),
+    };
     work.clear();
 
     let words = builder.quotient().elements().map(|element| builder.quotient().word(element));
     let words: Vec<String> = words.collect();
-    let report = Report::new(&game, builder.quotient(), &words, reached.is_ok());
+    let report = Report::new(&game, builder.quotient(), &words, unreached.is_none());
     let mut out = BufWriter::new(io::stdout().lock());
     if json {
         serde_json::to_writer(&mut out, &report).map_err(io::Error::from)?;
@@ -73,12 +86,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     out.flush()?;
 
-    reached.map_err(|shortfall| {
-        work.fell_short(match shortfall {
-            Shortfall::Interrupted { heap } => format!("heap {heap} was not reached: time ran out"),
-            Shortfall::Limit { heap, limit } => format!("heap {heap} was not reached: {limit}"),
-        })
-    })
+    let next = report.heap + 1;
+    unreached
+        .map_or(Ok(()), |why| Err(work.fell_short(format!("heap {next} was not reached: {why}"))))
 }
 
 /// Builds in slices, and between them shows how the quotient has grown.

@@ -7,7 +7,7 @@ use std::task::Poll;
 use super::extension::Extension;
 use super::forms::Forms;
 use super::guess::Guess;
-use super::limits::{Limit, Limits, Shortfall};
+use super::limits::{Limit, Limits, MAX_HEAP, Shortfall};
 use super::sets::Bits;
 use super::table::Tabulation;
 use super::{Element, Quotient};
@@ -84,13 +84,12 @@ impl QuotientBuilder {
 
     /// Starts with heap 0.
     pub fn with_limits(game: &Game, limits: Limits) -> Self {
-        let limits = Limits { order: limits.order.min(Limits::MAX_ORDER), ..limits };
         Self {
             game: game.clone(),
             limits,
             quotient: Quotient::trivial(),
             growth: Vec::new(),
-            forms: Forms::new(limits.order),
+            forms: Forms::new(limits.largest_order()),
             task: Task::Raise,
             period_search: None,
             work: 0,
@@ -125,6 +124,7 @@ impl QuotientBuilder {
             } else if next > heap {
                 break;
             } else if let Err(limit) = self.step() {
+                let limit = self.limits.blame(limit);
                 self.task = Task::GivenUp(limit);
                 self.forms = Forms::new(0);
                 return Err(Shortfall::Limit { heap: next, limit });
@@ -152,6 +152,9 @@ impl QuotientBuilder {
         if self.work > self.audited_at + WATCH_INTERVAL + 200 * self.forms.tower.height() as u64 {
             self.audit(0)?;
         }
+        if self.quotient.last_heap() >= MAX_HEAP {
+            return Err(Limit::Heaps(MAX_HEAP));
+        }
         let (heap, work) = (self.quotient.heaps.len(), &mut self.work);
         match &mut self.task {
             Task::Raise => {
@@ -172,7 +175,10 @@ impl QuotientBuilder {
                 if !extension.extend(&mut self.quotient, work) {
                     // A guess needs a level for each element, and the tower for each heap it lacks.
                     self.task = if extension.variety() < heap - self.forms.heaps() {
-                        Task::Guess(Box::new(Guess::new(&self.quotient, self.limits.order)))
+                        Task::Guess(Box::new(Guess::new(
+                            &self.quotient,
+                            self.limits.largest_order(),
+                        )))
                     } else {
                         Task::Raise
                     };
@@ -185,7 +191,7 @@ impl QuotientBuilder {
                 if let Task::Guess(guess) = mem::replace(&mut self.task, Task::Raise)
                     && let (true, Guess::Verify(quotient, extension)) = (is_proved, *guess)
                 {
-                    self.grow(quotient, Task::Extend(Box::new(extension)));
+                    self.grow(quotient, Task::Extend(extension));
                 }
             }
             Task::GivenUp(limit) => return Err(*limit),
@@ -226,7 +232,8 @@ impl QuotientBuilder {
     fn audit(&mut self, more: usize) -> Result<(), Limit> {
         self.audited_at = self.work;
         let task = match &self.task {
-            Task::Raise | Task::Tabulate(_) => 0,
+            Task::Raise => 0,
+            Task::Tabulate(tabulation) => Tabulation::bytes(tabulation.order()),
             Task::Extend(_) => Extension::bytes(self.quotient.order()),
             Task::Guess(guess) => guess.bytes(),
             Task::GivenUp(limit) => return Err(*limit),
@@ -244,7 +251,8 @@ impl QuotientBuilder {
         let Kind::Octal(digits) = self.game.kind() else { return };
         let largest_take = digits.last().map_or(0, |digit| digit.take as usize);
         let heaps = self.quotient.heaps.len();
-        self.period_search = Some(PeriodSearch::new(heaps, largest_take, self.game.splits()));
+        // The theorem for quotients is stated with one heap more than that for nim-values.
+        self.period_search = Some(PeriodSearch::new(heaps, largest_take + 1, true));
     }
 
     fn seek_period(&mut self) {

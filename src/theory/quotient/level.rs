@@ -24,6 +24,18 @@ pub(super) struct Answer {
     pub escape: Option<Set>,
 }
 
+impl Answer {
+    /// Follows a refinement of a level of `old_order`, where each class is a part of its origin.
+    pub fn follow(&mut self, origins: &[Class], old_order: usize) {
+        let unchanged = old_order / 64;
+        for set in [&mut self.p, &mut self.need].into_iter().chain(&mut self.escape) {
+            let old = Set::from_slice(set);
+            set.resize(sets::width(origins.len()), 0);
+            set[unchanged..].add_preimage(&origins[64 * unchanged..], &old);
+        }
+    }
+}
+
 /// The classes of the positions that have a given number of the level's heap.
 #[derive(Debug)]
 pub(super) struct Phase {
@@ -36,13 +48,17 @@ pub(super) struct Phase {
 impl Phase {
     pub fn new(class: Vec<Class>, order: usize) -> Self {
         let mut fibre = vec![0; order];
-        class.iter().for_each(|&class| fibre[usize::from(class)] += 1);
+        for &class in &class {
+            fibre[usize::from(class)] += 1;
+        }
         Self { class, fibre }
     }
 
     /// Adds to `image` the classes of a set of the level below.
     pub fn lift(&self, below: &[u64], image: &mut [u64]) {
-        below.members().for_each(|r| image.add(self.class[usize::from(r)]));
+        for r in below.members() {
+            image.add(self.class[usize::from(r)]);
+        }
     }
 }
 
@@ -65,7 +81,11 @@ impl Level {
     /// Level 0, which has only the empty position. It is N in misère play, but as it has no move,
     /// it is P when other heaps stand beside it and it is not declared N.
     pub fn ground() -> Self {
-        let answer = |p, need| Answer { p: vec![p], need: vec![need], escape: None };
+        let answer = |p, need| Answer {
+            p: Set::from_slice(&[p]),
+            need: Set::from_slice(&[need]),
+            escape: None,
+        };
         Self { answers: vec![answer(0, 1), answer(1, 0)], ..Self::trivial([].into(), 0, 0) }
     }
 
@@ -99,12 +119,12 @@ impl Level {
         *work += 20 + 4 * self.answers.len() as u64;
         self.answers
             .iter()
-            .position(|known| !known.p.meets(declared) && known.need.is_within(declared))
+            .position(|known| known.need.is_within(declared) && !known.p.meets(declared))
     }
 
     /// Keeps an answer, and gives its number.
     pub fn remember(&mut self, p: Set, need: Set) -> usize {
-        if let Some(index) = self.answers.iter().position(|known| known.p == p) {
+        if let Some(index) = self.answers.iter().position(|known| known.p.iter().eq(&p)) {
             self.answers[index].need.intersect(&need);
             return index;
         }
@@ -119,7 +139,7 @@ impl Level {
         }
         let Answer { p, escape, .. } = &mut self.answers[answer];
         escape.get_or_insert_with(|| {
-            let mut escape = vec![0; p.len()];
+            let mut escape = sets::empty(self.monoid.order());
             self.sources.iter().for_each(|sources| sources.add_image(p.members(), &mut escape));
             *work += (p.count() * p.len()) as u64;
             escape
@@ -153,9 +173,10 @@ impl Level {
         sources
     }
 
-    /// Takes on a finer partition, in which the old classes have kept their numbers.
+    /// Takes on a finer partition, in which the old classes have kept their numbers. The answers
+    /// have followed it already.
     pub fn refine(&mut self, partition: &Partition, below: &Self, work: &mut u64) {
-        let (old_order, order) = (self.order(), partition.order());
+        let order = partition.order();
         self.monoid = partition.monoid(&below.monoid);
         self.powers = partition.powers();
         let phases = 0..(self.powers.preperiod + self.powers.period) as usize;
@@ -165,15 +186,7 @@ impl Level {
         self.heaps.extend(below.heaps.iter().map(|&r| partition.row(0)[usize::from(r)]));
         self.heaps.push(partition.heap());
         self.sources = None;
-        for Answer { p, need, escape } in &mut self.answers {
-            for set in [p, need].into_iter().chain(escape) {
-                set.resize(sets::width(order), 0);
-                for (class, &origin) in partition.origins().iter().enumerate().skip(old_order) {
-                    set[class / 64] |= u64::from(set.has(origin)) << (class % 64);
-                }
-            }
-        }
-        *work += (2 * self.monoid.bytes() + 4 * self.answers.len() * (order - old_order)) as u64;
+        *work += 2 * self.monoid.bytes() as u64;
     }
 
     /// Follows a refinement of the level below, where each class is a part of its origin.
@@ -194,7 +207,7 @@ impl Level {
             + self.monoid.bytes()
             + 2 * self.heaps.len()
             + self.phases.len() * (2 * order + 2 * self.phases[0].class.capacity() + 80)
-            + self.answers.len() * (3 * 8 * sets::width(order) + 160)
+            + self.answers.len() * (3 * 8 * sets::width(order) + 2 * size_of::<Answer>())
             + self.sources.as_ref().map_or(0, |_| Relation::bytes(order))
     }
 }

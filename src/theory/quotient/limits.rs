@@ -14,6 +14,22 @@ pub struct Limits {
 impl Limits {
     /// The most elements that any quotient can have here.
     pub const MAX_ORDER: usize = Class::MAX as usize;
+
+    /// The largest order within both limits. Each level of the tower is a submonoid of the quotient
+    /// in the making, so the first level to outgrow it ends the work.
+    pub(super) fn largest_order(self) -> usize {
+        self.order.min(Self::MAX_ORDER).min((self.memory / size_of::<Class>()).isqrt())
+    }
+
+    /// The limit behind a tower's, which knows only of orders.
+    pub(super) fn blame(self, limit: Limit) -> Limit {
+        match limit {
+            Limit::Order(order) if order < self.order.min(Self::MAX_ORDER) => {
+                Limit::Memory(self.memory)
+            }
+            _ => limit,
+        }
+    }
 }
 
 /// 10,000 elements and 1 GiB.
@@ -26,6 +42,9 @@ impl Default for Limits {
 /// The most copies of one heap that are added up in wait for the outcomes to repeat. The powers
 /// of a heap that exceeds it are all different up to there, which suggests that they stay so.
 pub(super) const MAX_COPIES: usize = 64;
+
+/// The last heap that is computed, so that a heap's number fits in 32 bits.
+pub(super) const MAX_HEAP: u64 = 1_000_000_000;
 
 /// A limit on a quotient's computation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +59,9 @@ pub enum Limit {
     /// The outcomes do not repeat within this many copies of one heap.
     #[error("the quotient may be infinite: outcomes do not repeat within {0} copies of a heap")]
     Copies(usize),
+    /// No period is proved by the heaps up to this one.
+    #[error("no period shows within {0} heaps")]
+    Heaps(u64),
 }
 
 /// Why a heap was not reached.

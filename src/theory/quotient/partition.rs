@@ -3,6 +3,10 @@
 //! Its points are the pairs `(j, r)` of a number of copies of the level's heap and a class below.
 //! They stand in rows, one for each `j` until the rows repeat.
 
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::cayley::Cayley;
 use super::level::Level;
 use super::limits::Limit;
@@ -139,23 +143,21 @@ impl Partition {
 
     /// Moves the dissenters to new classes, one for each old class and key.
     pub fn split(&mut self, dissenters: &[Dissenter], max_order: usize) -> Result<(), Limit> {
-        // The parts that leave a class hang from it in a chain of their keys and numbers.
-        let mut chain: Vec<Option<(Class, Class)>> = vec![None; self.order()];
+        let mut parts =
+            FxHashMap::with_capacity_and_hasher(dissenters.len().min(max_order), FxBuildHasher);
         for &Dissenter { point, key } in dissenters {
             let class =
                 &mut self.classes[usize::from(point.0) * self.columns + usize::from(point.1)];
-            let mut link = usize::from(*class);
-            *class = loop {
-                match chain[link] {
-                    Some((its_key, part)) if its_key == key => break part,
-                    Some((_, part)) => link = usize::from(part),
-                    None if chain.len() >= max_order => return Err(Limit::Order(max_order)),
-                    None => {
-                        chain[link] = Some((key, chain.len() as Class));
-                        chain.push(None);
-                        self.leaders.push(point);
-                        self.origins.push(self.origins[link]);
-                    }
+            let origin = self.origins[usize::from(*class)];
+            *class = match parts.entry(u32::from(*class) << 16 | u32::from(key)) {
+                Entry::Occupied(part) => *part.get(),
+                Entry::Vacant(_) if self.leaders.len() >= max_order => {
+                    return Err(Limit::Order(max_order));
+                }
+                Entry::Vacant(part) => {
+                    self.leaders.push(point);
+                    self.origins.push(origin);
+                    *part.insert(self.leaders.len() as Class - 1)
                 }
             };
         }

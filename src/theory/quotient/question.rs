@@ -32,7 +32,7 @@ impl Question {
     /// The set that is declared N in the next row.
     pub fn next_row(&self, level: &Level, below: &mut Level, work: &mut u64) -> Set {
         let mut declared = match self.rows.last() {
-            Some(&answer) => below.escape(answer, &level.options, work).clone(),
+            Some(&answer) => Set::from_slice(below.escape(answer, &level.options, work)),
             None => sets::empty(below.order()),
         };
         declared.add_preimage(&level.phase(self.copies()).class, &self.declared);
@@ -73,9 +73,8 @@ impl Question {
     /// repeats counts too, since it may follow another row than it did the first time.
     pub fn need(&self, level: &Level, below: &mut Level, work: &mut u64) -> Set {
         let mut need = sets::empty(level.order());
-        let mut row = Set::new();
         for (j, &answer) in self.rows.iter().enumerate() {
-            row.clone_from(&below.answers[answer].need);
+            let mut row = Set::from_slice(&below.answers[answer].need);
             if j > 0 {
                 row.subtract(below.escape(self.rows[j - 1], &level.options, work));
             }

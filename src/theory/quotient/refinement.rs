@@ -37,7 +37,9 @@ impl Refinement {
         let columns: Vec<Class> = (0..partition.row(0).len() as Class).collect();
         let flags = |row: &[u64]| {
             let mut flags = vec![0; columns.len()];
-            row.members().for_each(|r| flags[usize::from(r)] = 1);
+            for r in row.members() {
+                flags[usize::from(r)] = 1;
+            }
             flags
         };
         let keys: Vec<Vec<Class>> = set.map(flags).collect();

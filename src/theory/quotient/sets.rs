@@ -2,11 +2,13 @@
 
 use std::ops::{Index, IndexMut};
 
+use smallvec::{SmallVec, smallvec};
+
 /// An element of a monoid, which is a class of positions. The identity is 0.
 pub(super) type Class = u16;
 
-/// A set that owns its words.
-pub(super) type Set = Vec<u64>;
+/// A set that owns its words. Up to order 640 it needs no allocation.
+pub(super) type Set = SmallVec<[u64; 10]>;
 
 /// How many words a set takes in a monoid of this order.
 pub(super) fn width(order: usize) -> usize {
@@ -14,7 +16,7 @@ pub(super) fn width(order: usize) -> usize {
 }
 
 pub(super) fn empty(order: usize) -> Set {
-    vec![0; width(order)]
+    smallvec![0; width(order)]
 }
 
 /// The operations of a set, on its words.

@@ -44,6 +44,10 @@ impl Tabulation {
         Poll::Pending
     }
 
+    pub fn order(&self) -> usize {
+        self.0.order()
+    }
+
     /// The size of the table of a monoid of this order.
     pub fn bytes(order: usize) -> usize {
         size_of::<Class>() * order * order

@@ -17,8 +17,9 @@ pub(super) struct Tower {
     levels: Vec<Level>,
     /// An open question for each of the highest levels. The top of the stack is the lowest.
     questions: Stack<Question>,
-    /// The refinement that the lowest open question waits for.
-    refinement: Option<Refinement>,
+    /// The refinement that the lowest open question waits for, and how many of its level's answers
+    /// have followed it.
+    refinement: Option<(Refinement, usize)>,
     max_order: usize,
 }
 
@@ -52,13 +53,18 @@ impl Tower {
         else {
             return Ok(Poll::Ready(()));
         };
-        if let Some(refinement) = &mut self.refinement {
-            if refinement.step(&below.monoid, work)?.is_ready() {
+        if let Some((refinement, followed)) = &mut self.refinement {
+            if refinement.step(&below.monoid, work)?.is_pending() {
+                return Ok(Poll::Pending);
+            }
+            let (origins, old_order) = (refinement.partition.origins(), level.order());
+            if let Some(answer) = level.answers.get_mut(*followed) {
+                answer.follow(origins, old_order);
+                *followed += 1;
+                *work += 100 + 3 * (origins.len() - old_order) as u64;
+            } else {
                 level.refine(&refinement.partition, below, work);
-                higher
-                    .iter_mut()
-                    .take(1)
-                    .for_each(|above| above.follow(refinement.partition.origins()));
+                higher.iter_mut().take(1).for_each(|above| above.follow(origins));
                 self.refinement = None;
             }
         } else if let Some(cycle) = question.cycle {
@@ -71,7 +77,7 @@ impl Tower {
                 }
             } else {
                 let rows = question.p_rows(below);
-                self.refinement = Some(Refinement::new(level, cycle, rows, self.max_order)?);
+                self.refinement = Some((Refinement::new(level, cycle, rows, self.max_order)?, 0));
                 *work += (4 * question.copies() * below.order()) as u64;
             }
         } else if question.copies() > MAX_COPIES {
