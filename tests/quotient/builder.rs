@@ -1,0 +1,111 @@
+//! Stopping, resuming and giving up.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::thread;
+
+use bouton::theory::Step;
+use bouton::theory::quotient::{Element, Limit, Limits, Quotient, QuotientBuilder, Shortfall};
+
+use crate::{game, quotient};
+
+fn elements(quotient: &Quotient, last: u64) -> Vec<Option<Element>> {
+    (0..=last).map(|heap| quotient.element(heap)).collect()
+}
+
+#[test]
+fn a_partial_quotient_ends_at_the_heap_asked_for() {
+    let mut builder = QuotientBuilder::new(&game("kayles"));
+    for heap in 0..168 {
+        builder.reach(heap, &mut |_| Continue(())).unwrap();
+        let partial = builder.quotient();
+        assert_eq!((partial.last_heap(), partial.element(heap + 1)), (heap, None));
+        assert_eq!(partial.product([1, heap + 1]), None);
+        // The theorem needs heap 2·71 + 2·12 + 2.
+        assert_eq!(partial.period(), None);
+    }
+    builder.reach(168, &mut |_| Continue(())).unwrap();
+    let solved = builder.quotient();
+    assert_eq!(solved.element(u64::MAX), solved.element(75));
+    assert!(solved.element(u64::MAX).is_some());
+}
+
+#[test]
+fn work_in_slices_costs_no_more_and_gives_the_same() {
+    for (name, heap) in
+        [("0.644", u64::MAX), ("0.4107", u64::MAX), ("0.07", 33), ("sub:3,50000", u64::MAX)]
+    {
+        let (mut whole, mut total) = (QuotientBuilder::new(&game(name)), 0);
+        let mut go_on = |step: Step| {
+            total = step.work;
+            Continue(())
+        };
+        whole.reach(heap, &mut go_on).unwrap();
+
+        let (mut sliced, mut work) = (QuotientBuilder::new(&game(name)), 0);
+        loop {
+            let before = work;
+            let mut stop = |step: Step| {
+                work = step.work;
+                Break(())
+            };
+            let Err(shortfall) = sliced.reach(heap, &mut stop) else { break };
+            let last = sliced.quotient().last_heap();
+            assert_eq!(shortfall, Shortfall::Interrupted { heap: last + 1 });
+            assert!((100_000..1_000_000).contains(&(work - before)), "{name}: {before} to {work}");
+        }
+        assert!(work <= total + 500_000, "{name}: {work} in slices, {total} whole");
+        let (whole, sliced) = (whole.quotient(), sliced.quotient());
+        assert_eq!(
+            (whole.presentation(), whole.period()),
+            (sliced.presentation(), sliced.period())
+        );
+        assert_eq!(
+            elements(whole, whole.last_heap() + 1),
+            elements(sliced, sliced.last_heap() + 1)
+        );
+    }
+}
+
+#[test]
+fn an_interrupted_builder_has_a_finished_quotient() {
+    let mut builder = QuotientBuilder::new(&game("0.07"));
+    while builder.reach(31, &mut |_| Break(())).is_err() {
+        let (kept, last) = (builder.quotient(), builder.quotient().last_heap());
+        let fresh = quotient("0.07", last);
+        assert_eq!(
+            (kept.presentation(), elements(kept, 31)),
+            (fresh.presentation(), elements(&fresh, 31))
+        );
+    }
+    assert_eq!(builder.quotient().order(), 520);
+}
+
+#[test]
+fn a_limit_is_named_and_remembered() {
+    let roomy = Limits::default();
+    for (name, limits, heap, limit) in [
+        ("0.07", Limits { order: 175, ..roomy }, 27, Limit::Order(175)),
+        ("0.07", Limits { order: 176, ..roomy }, 30, Limit::Order(176)),
+        ("0.644", Limits { order: 171, ..roomy }, 333, Limit::Order(171)),
+        ("kayles", Limits { order: 0, ..roomy }, 1, Limit::Order(0)),
+        ("kayles", Limits { memory: 0, ..roomy }, 1, Limit::Memory(0)),
+        ("0.07", Limits { memory: 8 << 20, ..roomy }, 34, Limit::Memory(8 << 20)),
+        ("0.6", Limits { order: usize::MAX, ..roomy }, 17, Limit::Copies(64)),
+    ] {
+        let mut builder = QuotientBuilder::with_limits(&game(name), limits);
+        let shortfall = Err(Shortfall::Limit { heap, limit });
+        assert_eq!(builder.reach(u64::MAX, &mut |_| Continue(())), shortfall);
+        assert_eq!(builder.reach(heap, &mut |_| panic!("the work was begun again")), shortfall);
+        assert_eq!(builder.reach(heap - 1, &mut |_| Break(())), Ok(()));
+        assert_eq!(builder.quotient().last_heap(), heap - 1);
+    }
+}
+
+#[test]
+fn a_tall_tower_needs_little_call_stack() {
+    let mut builder = QuotientBuilder::new(&game("nim"));
+    let build =
+        move || builder.reach(128, &mut |_| Continue(())).map(|()| builder.quotient().order());
+    let order = thread::Builder::new().stack_size(64 << 10).spawn(build).unwrap().join().unwrap();
+    assert_eq!(order, Ok(258));
+}
