@@ -1,0 +1,48 @@
+"""Misère quotients, beside Aaron Siegel's MisereSolver (CGSuite 2)."""
+
+import json
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from harness import BOUTON, best, check, duration, table, yardstick
+
+
+@dataclass(frozen=True)
+class Job:
+    """A quotient, with what MisereSolver found for it and its time in yardsticks."""
+
+    game: str
+    max_heap: int | None
+    order: int
+    p_size: int
+    period: int | None
+    yardsticks: float
+
+
+HARD = [
+    Job("0.644", None, order=172, p_size=7, period=442, yardsticks=9.6),
+    Job("0.4107", None, order=506, p_size=58, period=24, yardsticks=30.8),
+    Job("0.07", 33, order=638, p_size=109, period=None, yardsticks=18.7),
+]
+# Both programs spend most of their time on this one starting up, so it stays out of the mean.
+KAYLES = Job("0.77", None, order=40, p_size=9, period=12, yardsticks=0.23)
+
+
+def run() -> None:
+    rows, ratios = [], {}
+    for job in [KAYLES, *HARD]:
+        limit = ["--max-heap", str(job.max_heap)] if job.max_heap else []
+        name = f"{job.game} to heap {job.max_heap}" if job.max_heap else job.game
+        ours = best([BOUTON, "quotient", job.game, "--json", *limit], runs=15)
+        found = json.loads(ours.stdout)
+        expected = [job.order, job.p_size, job.period]
+        figures = [found[key] for key in ("order", "p_size", "period")]
+        check(figures == expected, f"the order, P-portion and period of {name} are {expected}")
+        theirs = job.yardsticks * yardstick()
+        ratios[job] = theirs / ours.seconds
+        times = [duration(ours.seconds), duration(theirs), f"{ratios[job]:.0f}x"]
+        rows.append([name, str(job.order), *times, f"{ours.mib:.1f} MiB"])
+    mean = geometric_mean(ratios[job] for job in HARD)
+    rows.append(["geometric mean, without 0.77", "", "", "", f"{mean:.0f}x", ""])
+    header = ["Game", "Order", "Bouton", "MisereSolver, by the yardstick", "Ratio", "Our memory"]
+    table("Misère quotients", header, rows)
