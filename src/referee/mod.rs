@@ -1,6 +1,27 @@
 //! The referee. It judges by [`game`](crate::game) alone, and knows an engine only as a process
 //! that speaks the [`protocol`](crate::protocol), so our engine gets no help that another's would
 //! not.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`process`] | an engine as a child process |
+//! | [`record`] | a finished game, and files of them |
+//! | [`judge`] | which moves of a record threw away a won game |
+//! | [`results`] | what many records add up to: tables, Elo, the SPRT and `nim report` |
+//! | [`matches`](mod@matches) | clocks, one game, the schedule and `nim match` |
+//! | [`check`] | `nim check` |
 
+pub mod check;
+mod fingerprint;
+pub mod judge;
+pub mod matches;
 pub mod process;
+mod progress;
 pub mod record;
+pub mod results;
+
+/// Splits `KEY=VALUE`, as engines and the SPRT are described on the command line.
+fn key_and_value(word: &str) -> Result<(&str, &str), String> {
+    let refusal = || format!("{} is not of the form KEY=VALUE", crate::game::quoted(word));
+    word.split_once('=').map(|(key, value)| (key.trim(), value)).ok_or_else(refusal)
+}

@@ -1,11 +1,151 @@
-//! Matches.
+//! `nim match`.
+
+use std::path::PathBuf;
+use std::time::Duration;
 
 use bouton::console::Failure;
+use bouton::game::{Game, Play, Rules};
+use bouton::referee::matches::{Entrant, Match, Openings, Shard, positive_seconds};
+use bouton::referee::results::Sprt;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-/// Matches.
+const EXAMPLES: &str = "\
+Engine keys:
+  cmd=PROGRAM       the engine; without it, ours
+  arg=WORD          one argument, as often as needed; args='A B' gives several
+  dir=FOLDER        where it runs
+  name=NAME         its name in results and records
+  depth=N, nodes=N  limits on each search; with no limit at all, depth=6
+  st=SECONDS        time for each move
+  tc=10+0.1         seconds for the game, plus seconds gained after each move
+  timemargin=MS     how far it may overrun st or tc [default: 100]
+  timeout=SECONDS   its own --timeout
+  proto=ugi|uci     the words that it speaks [default: ugi]
+  option.NAME=VALUE sent by setoption
+
+Examples:
+  nim match --engine name=deep depth=6 --engine name=shallow depth=2 --each option.Eval=none
+  nim match --engine depth=1 --engine cmd=python3 arg=my.py name=mine --records games.jsonl
+  nim match --engine cmd=./new --engine cmd=./old --tc 1+0.01 --sprt elo1=10 --concurrency 4";
+
+const GAMES: u64 = 100;
+const GAMES_OF_AN_SPRT: u64 = 200_000;
+const MAX_GAMES: u64 = 1_000_000_000_000;
+
+/// Play engines against each other
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(override_usage = "nim match --engine [KEY=VALUE]... --engine [KEY=VALUE]... [OPTIONS]")]
+pub struct Args {
+    #[command(flatten)]
+    engines: Engines,
+    /// Keys for every engine, which its own keys override
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    each: Vec<String>,
+    /// The game, such as nim, kayles, sub:1,3,4 or 0.137
+    #[arg(long, default_value = "nim")]
+    game: Game,
+    /// misere or normal
+    #[arg(long, default_value = "misere")]
+    play: Play,
+    /// Games for each two engines. Each opening is played twice, with sides swapped
+    /// [default: 100; with --openings, two for each; with --sprt, 200000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// A file with a position on each line, or - for stdin. Without it, openings are drawn
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// What decides the drawn openings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// A clock for every engine: seconds for the game, plus seconds gained after each move
+    #[arg(long, value_name = "10+0.1")]
+    tc: Option<String>,
+    /// How long an engine may be silent when no clock is running
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = positive_seconds)]
+    timeout: Duration,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    concurrency: u16,
+    /// Stop once the first engine is shown stronger by elo0 or by elo1
+    /// [default: elo0=0 elo1=5 alpha=0.05 beta=0.05]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    sprt: Option<Vec<String>>,
+    /// Append each game to this file as it ends
+    #[arg(long, value_name = "FILE")]
+    records: Option<PathBuf>,
+    /// Play only the games that the record file lacks
+    #[arg(long, requires = "records")]
+    resume: bool,
+    /// Play only share I of N, counted from 1; nim report merges the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Append every line to and from the engines to this file, with times
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print the results as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::failed("not built yet"))
+pub fn run(args: Args) -> Result<(), Failure> {
+    prepare(args).map_err(Failure::BadInput)?.run()
+}
+
+fn prepare(args: Args) -> Result<Match, String> {
+    let clock = args.tc.map(|control| format!("tc={control}"));
+    let entrant =
+        |own| Entrant::from_words(clock.iter().chain(&args.each).chain(own), args.timeout);
+    let entrants = args.engines.0.iter().map(entrant).collect::<Result<_, _>>()?;
+    let sprt = args.sprt.as_deref().map(Sprt::from_words).transpose()?;
+    let openings = match &args.openings {
+        Some(path) => Openings::read(path, &args.game)?,
+        None => Openings::drawn(&args.game, args.seed)?,
+    };
+    let games = args.games.unwrap_or(match &openings {
+        _ if sprt.is_some() => GAMES_OF_AN_SPRT,
+        Openings::Listed(list) => 2 * list.len() as u64,
+        Openings::Drawn { .. } => GAMES,
+    });
+    Ok(Match {
+        entrants,
+        rules: Rules { game: args.game, play: args.play },
+        openings,
+        seed: args.seed,
+        games,
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+        concurrency: args.concurrency.into(),
+        sprt,
+        records: args.records,
+        resume: args.resume,
+        log: args.log,
+        json: args.json,
+    })
+}
+
+/// The words of each `--engine`, which clap's derive would run together.
+#[derive(Debug)]
+struct Engines(Vec<Vec<String>>);
+
+impl clap::Args for Engines {
+    fn augment_args(command: Command) -> Command {
+        let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").required(true);
+        let help = "An engine, by the keys below. More than two play a round robin";
+        command.arg(engine.num_args(0..).action(ArgAction::Append).help(help))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let engines = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(Self(engines.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|engines| *self = engines)
+    }
 }

@@ -1,11 +1,50 @@
-//! Reports.
+//! `nim report`.
+
+use std::path::PathBuf;
+use std::time::Duration;
 
 use bouton::console::Failure;
+use bouton::referee::matches::positive_seconds;
+use bouton::referee::results::{Report, Sprt};
 
-/// Reports.
+const EXAMPLES: &str = "\
+Examples:
+  nim report games.jsonl
+  nim report shard-*.jsonl --json
+  nim report games.jsonl --blunders --examples 10";
+
+/// Add up recorded games, and find the moves that threw away a win
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, arg_required_else_help = true)]
+pub struct Args {
+    /// Record files, or - for stdin. A game that is in several counts once
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Have our engine judge every move
+    #[arg(long)]
+    blunders: bool,
+    /// How long the judge may think about a position before leaving it unproved
+    #[arg(long, value_name = "SECONDS", default_value = "1", requires = "blunders")]
+    #[arg(value_parser = positive_seconds)]
+    think: Duration,
+    /// How many of each engine's smallest blunders to show
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "blunders")]
+    examples: u16,
+    /// Run a sequential test over the pairs [default: elo0=0 elo1=5 alpha=0.05 beta=0.05]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    sprt: Option<Vec<String>>,
+    /// Print the results as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::failed("not built yet"))
+pub fn run(args: Args) -> Result<(), Failure> {
+    let report = Report {
+        files: args.files,
+        judge: args.blunders.then_some(args.think),
+        examples: args.examples.into(),
+        sprt: args.sprt.as_deref().map(Sprt::from_words).transpose().map_err(Failure::BadInput)?,
+        json: args.json,
+    };
+    report.run()
 }

@@ -36,6 +36,17 @@ impl Launch {
         Ok(Self { program: Some(program.clone()), args: args.to_vec(), ..Self::default() })
     }
 
+    /// Reads `ugi` or `uci`.
+    ///
+    /// # Errors
+    ///
+    /// If it is neither.
+    pub fn dialect_named(text: &str) -> Result<Dialect, String> {
+        let named = |dialect: &Dialect| dialect.to_string().eq_ignore_ascii_case(text.trim());
+        let refusal = || format!("{} is not a protocol: choose ugi or uci", quoted(text));
+        [Dialect::Ugi, Dialect::Uci].into_iter().find(named).ok_or_else(refusal)
+    }
+
     pub(super) fn command(&self) -> io::Result<Command> {
         let mut command = if let Some(program) = &self.program {
             Command::new(self.locate(program)?)

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use group::Group;
+pub(super) use group::lock;
 pub use group::{is_ending, kill_all};
 use inbox::Inbox;
 pub use launch::Launch;
@@ -166,7 +167,7 @@ impl Engine {
         self.send(&Command::SetOption { name: name.to_owned(), value: value.to_string() });
     }
 
-    /// Sends `isready`, and drops every line up to `readyok`.
+    /// Sends `isready`, and drops every line up to `readyok` and any that came with it.
     ///
     /// # Errors
     ///
@@ -174,6 +175,9 @@ impl Engine {
     pub fn synchronize(&mut self, deadline: Option<Instant>) -> Result<(), Fault> {
         self.send(&Command::IsReady);
         while self.next_line(deadline)?.parse() != Ok(Reply::ReadyOk) {}
+        while self.stdout.pop(&mut self.line) {
+            overhear(self.tap.as_ref(), Stream::Stdout, &self.line);
+        }
         Ok(())
     }
 
@@ -259,6 +263,15 @@ impl Engine {
         heard
     }
 
+    /// Waits for the engine to end by itself, and says whether it did.
+    pub(super) fn await_end(&mut self, deadline: Instant) -> bool {
+        loop {
+            if let Err(fault) = self.next_line(Some(deadline)) {
+                return fault != Fault::Silent;
+            }
+        }
+    }
+
     /// How the engine ended, with its last line on stderr, which is often the cause.
     fn obituary(&mut self) -> Fault {
         let deadline = Instant::now() + QUIT_GRACE;
@@ -283,8 +296,7 @@ impl Drop for Engine {
         if !self.group.is_over() {
             self.send(&Command::Quit);
             self.close_input();
-            let deadline = Some(Instant::now() + QUIT_GRACE);
-            while self.next_line(deadline).is_ok() {}
+            self.await_end(Instant::now() + QUIT_GRACE);
         }
     }
 }

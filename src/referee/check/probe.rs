@@ -1,0 +1,212 @@
+//! An engine under one check: the steps that checks are made of, and the dialogue so far.
+
+use std::io;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::Check;
+use crate::collections::Queue;
+use crate::game::{Move, Player, Position, Rules, plain};
+use crate::protocol::{Command, Go, Reply};
+use crate::referee::matches::{Openings, START_UP};
+use crate::referee::process::{Engine, Fault, Stream, Tap, lock};
+
+/// The error is what follows "The engine" in a sentence.
+pub(super) type Step<T = ()> = Result<T, String>;
+
+/// The last lines that passed, in bounded memory. Of a run of the engine's lines only the first
+/// few and the last few are kept, so that a flood does not push out the command that it answers.
+#[derive(Debug, Default)]
+pub(super) struct Dialogue(Arc<Mutex<Heard>>);
+
+#[derive(Debug, Default)]
+struct Heard {
+    lines: Queue<String>,
+    run: usize,
+    run_end: Queue<String>,
+}
+
+impl Heard {
+    const LINES: usize = 30;
+    const RUN_ENDS: usize = 6;
+    const WIDTH: usize = 160;
+
+    fn add(&mut self, stream: Stream, line: &str) {
+        let end = line.char_indices().nth(Self::WIDTH).map_or(line.len(), |(end, _)| end);
+        let line = format!(
+            "{stream} {}{}",
+            plain(&line[..end]),
+            if end < line.len() { "..." } else { "" }
+        );
+        if stream == Stream::Stdin {
+            self.end_run();
+        } else {
+            self.run += 1;
+        }
+        let (kept, most) = if self.run > Self::RUN_ENDS {
+            (&mut self.run_end, Self::RUN_ENDS)
+        } else {
+            (&mut self.lines, Self::LINES)
+        };
+        kept.push(line);
+        while kept.len() > most {
+            kept.pop();
+        }
+    }
+
+    fn end_run(&mut self) {
+        if std::mem::take(&mut self.run) > 2 * Self::RUN_ENDS {
+            self.lines.push("...".to_owned());
+        }
+        while let Some(line) = self.run_end.pop() {
+            self.lines.push(line);
+        }
+    }
+}
+
+impl Dialogue {
+    fn tap(&self) -> Tap {
+        let heard = Arc::clone(&self.0);
+        Arc::new(move |stream, line| lock(&heard).add(stream, line))
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut heard = lock(&self.0);
+        heard.end_run();
+        heard.lines.iter().cloned().collect()
+    }
+}
+
+pub(super) struct Probe<'a> {
+    pub engine: Engine,
+    pub rules: &'a Rules,
+    pub openings: &'a Openings,
+    check: &'a Check,
+    patience: Duration,
+    /// What the engine was last told to think about.
+    position: Position,
+}
+
+impl<'a> Probe<'a> {
+    pub fn start(
+        check: &'a Check,
+        openings: &'a Openings,
+        patience: Duration,
+        dialogue: &Dialogue,
+    ) -> io::Result<Self> {
+        let engine = Engine::start(&check.launch, Some(dialogue.tap()))?;
+        Ok(Self {
+            engine,
+            rules: &check.rules,
+            openings,
+            check,
+            patience,
+            position: Position::default(),
+        })
+    }
+
+    /// Ends the engine, with time to clean up if it has behaved.
+    pub fn finish(self, behaved: bool) {
+        if !behaved {
+            self.engine.kill();
+        }
+    }
+
+    pub fn greet(&mut self) -> Step {
+        let patience = self.patience.max(START_UP);
+        let identity = self.engine.handshake(Some(Instant::now() + patience));
+        let awaited = format!("{}ok", self.check.launch.dialect);
+        let identity = identity.map_err(|fault| {
+            let hint = if fault == Fault::Silent {
+                " (it must flush its output after each line)"
+            } else {
+                ""
+            };
+            complaint(fault, &awaited, patience) + hint
+        })?;
+        self.engine.set_rules(&identity, self.rules);
+        Ok(())
+    }
+
+    /// Sends a position whose moves are legal.
+    pub fn set_position(&mut self, start: Position, moves: &[Move]) {
+        self.position = start.clone();
+        for &played in moves {
+            self.position.make(played);
+        }
+        self.engine.send(&Command::Position { start, mover: Player::P1, moves: moves.to_vec() });
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Sends `isready`, and says whether a `bestmove` came before `readyok`.
+    pub fn ready(&mut self) -> Step<bool> {
+        self.engine.send(&Command::IsReady);
+        let deadline = Some(Instant::now() + self.patience);
+        let mut moved = false;
+        loop {
+            match self.engine.receive(deadline) {
+                Ok(Reply::ReadyOk) => return Ok(moved),
+                Ok(Reply::BestMove(_)) | Err(Fault::Garbled { .. }) => moved = true,
+                Ok(_) => {}
+                Err(fault) => return Err(complaint(fault, "readyok", self.patience)),
+            }
+        }
+    }
+
+    /// Whether a `bestmove` comes within `time`.
+    pub fn moves_within(&mut self, time: Duration) -> Step<bool> {
+        match self.next_move(time) {
+            Ok(_) | Err(Fault::Garbled { .. }) => Ok(true),
+            Err(Fault::Silent) => Ok(false),
+            Err(fault) => Err(fault.to_string()),
+        }
+    }
+
+    /// Waits for a `bestmove`, which may take `thought` more than other answers.
+    pub fn best_move(&mut self, thought: Duration) -> Step<Option<Move>> {
+        let patience = thought + self.patience;
+        self.next_move(patience).map_err(|fault| complaint(fault, "bestmove", patience))
+    }
+
+    /// As [`best_move`](Self::best_move), for a move that must be legal.
+    pub fn legal_move(&mut self, thought: Duration) -> Step<Move> {
+        let position = self.position.clone();
+        let best = self.best_move(thought)?;
+        let best = best.ok_or_else(|| format!("sent (none), but {position} has a move"))?;
+        let illegal = |why| format!("played {best} in {position}, but {why}");
+        self.rules.game.check(&position, best).map(|()| best).map_err(illegal)
+    }
+
+    /// Sends `go`, and waits for a legal move.
+    pub fn search(&mut self, go: Go) -> Step<Move> {
+        self.engine.send(&Command::Go(go));
+        self.legal_move(Duration::ZERO)
+    }
+
+    /// Waits for the process to end, as it should after `cause`.
+    pub fn ends(&mut self, cause: &str) -> Step {
+        let ended = self.engine.await_end(Instant::now() + self.patience);
+        ended
+            .then_some(())
+            .ok_or_else(|| format!("was still running {:?} after {cause}", self.patience))
+    }
+
+    fn next_move(&mut self, patience: Duration) -> Result<Option<Move>, Fault> {
+        let deadline = Some(Instant::now() + patience);
+        loop {
+            if let Reply::BestMove(best) = self.engine.receive(deadline)? {
+                return Ok(best);
+            }
+        }
+    }
+}
+
+fn complaint(fault: Fault, awaited: &str, patience: Duration) -> String {
+    match fault {
+        Fault::Silent => format!("sent no {awaited} within {patience:?}"),
+        fault => fault.to_string(),
+    }
+}

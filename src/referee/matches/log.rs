@@ -1,0 +1,43 @@
+//! `--log`: every line to and from the engines, written as it passes so that a killed match has it.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use crate::console::warn;
+use crate::game::plain;
+use crate::referee::process::{Tap, lock};
+
+#[derive(Debug)]
+pub(super) struct Log {
+    /// `None` once a write has failed.
+    file: Mutex<Option<File>>,
+    start: Instant,
+}
+
+impl Log {
+    pub fn open(path: &Path) -> Result<Arc<Self>, String> {
+        let file = File::options().append(true).create(true).open(path);
+        let name = plain(&path.to_string_lossy());
+        let file = file.map_err(|error| format!("cannot open {name}: {error}"))?;
+        Ok(Arc::new(Self { file: Mutex::new(Some(file)), start: Instant::now() }))
+    }
+
+    /// Writes a line about one of the boards that play at once, which count from 0.
+    pub fn note(&self, board: usize, text: &str) {
+        let mut file = lock(&self.file);
+        let seconds = self.start.elapsed().as_secs_f64();
+        let line = format!("{seconds:.6} [{}] {}\n", board + 1, plain(text));
+        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {
+            warn(format_args!("the log ends here, and the match goes on: {error}"));
+            *file = None;
+        }
+    }
+
+    pub fn tap(self: &Arc<Self>, board: usize, name: &str) -> Tap {
+        let (log, name) = (Arc::clone(self), name.to_owned());
+        Arc::new(move |stream, line| log.note(board, &format!("{name} {stream} {line}")))
+    }
+}

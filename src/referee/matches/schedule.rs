@@ -1,0 +1,117 @@
+//! Who plays which opening in each game. It follows from the game's index alone, so a schedule of
+//! any length takes no memory, splits into shards, and can be lengthened later.
+//!
+//! Games 2k and 2k + 1 are pair k. The pairs go round the pairings of engines, and each round has
+//! one opening.
+
+use std::str::FromStr;
+
+use crate::game::quoted;
+
+/// One of `of` fixed shares of a schedule. It holds whole pairs, so its results stand alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// Counted from 0.
+    number: u64,
+    of: u64,
+}
+
+impl Shard {
+    /// The whole schedule.
+    pub const WHOLE: Self = Self { number: 0, of: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let (number, of) = text.split_once('/')?;
+            let [number, of] = [number, of].map(|part| part.trim().parse::<u32>().ok());
+            let (number, of) = (u64::from(number?), u64::from(of?));
+            (1..=of).contains(&number).then(|| Self { number: number - 1, of })
+        };
+        let refusal = || format!("{} is not a shard: write I/N with I from 1 to N", quoted(text));
+        read().ok_or_else(refusal)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Schedule {
+    pairings: Vec<[usize; 2]>,
+    /// For each pairing. If it is odd, the last opening is played once.
+    games: u64,
+    shard: Shard,
+}
+
+impl Schedule {
+    pub fn new(engines: usize, games: u64, shard: Shard) -> Self {
+        let pairings = (0..engines).flat_map(|a| (a + 1..engines).map(move |b| [a, b])).collect();
+        Self { pairings, games, shard }
+    }
+
+    fn pairs_a_round(&self) -> u64 {
+        self.pairings.len() as u64
+    }
+
+    /// The number of a game's opening.
+    pub fn round(&self, index: u64) -> u64 {
+        index / 2 / self.pairs_a_round()
+    }
+
+    /// The engines that have `p1` and `p2`.
+    pub fn players(&self, index: u64) -> [usize; 2] {
+        let [first, second] = self.pairings[(index / 2 % self.pairs_a_round()) as usize];
+        if index.is_multiple_of(2) { [first, second] } else { [second, first] }
+    }
+
+    pub fn contains(&self, index: u64) -> bool {
+        index / 2 % self.shard.of == self.shard.number
+            && 2 * self.round(index) + index % 2 < self.games
+    }
+
+    /// The shard's games, in order.
+    pub fn indices(&self) -> impl Iterator<Item = u64> + Send {
+        let pairs = self.shard.number..self.games.div_ceil(2) * self.pairs_a_round();
+        let games = pairs.step_by(self.shard.of as usize).flat_map(|pair| [2 * pair, 2 * pair + 1]);
+        games.filter(|&index| self.contains(index))
+    }
+
+    /// How many games the shard has.
+    pub fn size(&self) -> u64 {
+        let pairs_in = |rounds: u64| {
+            let pairs = rounds * self.pairs_a_round();
+            pairs.saturating_sub(self.shard.number).div_ceil(self.shard.of)
+        };
+        pairs_in(self.games.div_ceil(2)) + pairs_in(self.games / 2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_share_out_a_fair_schedule() {
+        for (engines, games, of) in [(2, 1, 1), (2, 10, 3), (3, 7, 2), (4, 6, 5), (5, 3, 40)] {
+            let whole = Schedule::new(engines, games, Shard::WHOLE);
+            let mut merged = Vec::new();
+            for number in 0..of {
+                let shard = Schedule::new(engines, games, Shard { number, of });
+                assert_eq!(shard.indices().count() as u64, shard.size());
+                merged.extend(shard.indices());
+            }
+            merged.sort_unstable();
+            assert_eq!(merged, whole.indices().collect::<Vec<_>>());
+
+            for &[first, second] in &whole.pairings {
+                let rounds = |players| -> Vec<u64> {
+                    let theirs = whole.indices().filter(|&index| whole.players(index) == players);
+                    theirs.map(|index| whole.round(index)).collect()
+                };
+                assert_eq!(rounds([first, second]), Vec::from_iter(0..games.div_ceil(2)));
+                assert_eq!(rounds([second, first]), Vec::from_iter(0..games / 2));
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! `nim report`: the results of any number of record files, each game counted once.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::blunders::Blunders;
+use super::{GameSet, Sprt, Tally};
+use crate::console::{Failure, warn};
+use crate::game::{count, plain};
+use crate::referee::judge::Judge;
+use crate::referee::process::is_ending;
+use crate::referee::progress::{Progress, unless_interrupted, wind_up_on_signal};
+use crate::referee::record::{ReadError, Record, Records};
+
+/// What to report on, and how.
+#[derive(Debug)]
+pub struct Report {
+    /// The record files, where `-` is stdin.
+    pub files: Vec<PathBuf>,
+    /// The judge's time for a position, if the moves are to be judged.
+    pub judge: Option<Duration>,
+    /// How many blunders of each engine to show.
+    pub examples: usize,
+    /// A test to run over the pairs, in the order in which they are read.
+    pub sprt: Option<Sprt>,
+    /// Whether to print JSON.
+    pub json: bool,
+}
+
+impl Report {
+    /// Prints the report. After Ctrl-C it covers the games read so far.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, or holds anything but records and a torn last line.
+    pub fn run(self) -> Result<(), Failure> {
+        wind_up_on_signal()?;
+        let judge =
+            unless_interrupted(self.judge.map(Judge::start).transpose().map_err(Failure::Failed))?;
+        let mut reading = Reading {
+            tally: Tally::new(self.sprt.clone()),
+            seen: GameSet::default(),
+            duplicates: 0,
+            judging: judge.map(|judge| (judge, Blunders::new(self.examples))),
+            progress: Progress::new(0, None),
+        };
+        let read = self.files.iter().try_for_each(|path| reading.read(path));
+        let Reading { tally, duplicates, judging, progress, .. } = reading;
+        drop(progress);
+        if !is_ending() {
+            read?;
+        }
+        if self.sprt.is_some() && tally.engine_count() > 2 {
+            let engines = tally.engine_count();
+            return Err(Failure::BadInput(format!("--sprt compares two engines, not {engines}")));
+        }
+        if duplicates > 0 {
+            let records = count(duplicates, "record");
+            warn(format_args!("passed over {records} with the match and index of an earlier one"));
+        }
+        tally.dependence().inspect(|message| warn(message));
+
+        let mut summary = tally.summary();
+        summary.blunders = judging.map(|(_, mut blunders)| {
+            blunders.arrange(&summary.engines.iter().map(|e| e.name.as_str()).collect::<Vec<_>>());
+            blunders
+        });
+        unless_interrupted(summary.print(self.json).map_err(Failure::from))
+    }
+}
+
+struct Reading {
+    tally: Tally,
+    seen: GameSet,
+    duplicates: u64,
+    judging: Option<(Judge, Blunders)>,
+    progress: Progress,
+}
+
+impl Reading {
+    fn read(&mut self, path: &Path) -> Result<(), Failure> {
+        let name = plain(&path.to_string_lossy());
+        let input: Box<dyn BufRead> = if name == "-" {
+            Box::new(io::stdin().lock())
+        } else {
+            let unopened = |error| Failure::BadInput(format!("cannot open {name}: {error}"));
+            Box::new(BufReader::new(File::open(path).map_err(unopened)?))
+        };
+        for read in Records::new(input) {
+            match read {
+                Ok(record) => unless_interrupted(self.add(&record))?,
+                Err(torn @ ReadError::Torn(_)) => {
+                    self.progress.warn(format_args!("{name}: {torn}, and is not counted"));
+                }
+                Err(error) => return Err(Failure::BadInput(format!("{name}: {error}"))),
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, record: &Record) -> Result<(), Failure> {
+        if !self.seen.insert(&record.match_id, record.index) {
+            self.duplicates += 1;
+            return Ok(());
+        }
+        if let Some((judge, blunders)) = &mut self.judging {
+            blunders.add(record, &judge.review(record).map_err(Failure::Failed)?);
+        }
+        self.tally.add(record);
+        self.progress.show(self.tally.games(), || self.tally.score_line());
+        Ok(())
+    }
+}
