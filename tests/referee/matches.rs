@@ -62,7 +62,8 @@ fn the_play_decides_who_wins() {
 fn the_name_and_the_openings_of_a_match_never_change() {
     let (_, records) =
         Arena::new().play(&format!("{GOOD} tc=60+1 {} depth=2 --games 3", bad("none")));
-    assert_eq!(json!([records[0]["match"], column(&records, "heaps")]), json!(["PIN"]));
+    assert_eq!(records[0]["match"], "779fc54f698f0fb9");
+    assert_eq!(column(&records[1..], "heaps"), json!([[8, 6, 3, 10, 1, 8], [7, 12, 2, 10, 4]]));
 }
 
 #[test]
@@ -83,6 +84,8 @@ fn shards_and_concurrency_change_no_game() {
 
     let merged = arena.nim("report 3.jsonl 2.jsonl 4.jsonl 1.jsonl 2.jsonl").with_status(0);
     assert_eq!(merged.says("passed over 4 records").stdout, whole.stdout);
+    assert!(!merged.stderr.contains("skip"));
+    arena.nim("report 1.jsonl 2.jsonl 4.jsonl").with_status(0).says("skip 1 pair of games");
 }
 
 #[test]

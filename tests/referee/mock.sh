@@ -46,7 +46,7 @@ answer() {
     says) move=$detail ;;
     twice) printf 'bestmove %s\nbestmove 9:9\n' "$move" && return ;;
     floods) exec yes 'info depth 1' ;;
-    floods-stderr) exec yes 'thinking' >&2 ;;
+    floods-stderr) yes 'thinking' >&2 ;;
     endless-line) exec cat /dev/zero ;;
     verbose) yes 'thinking' | head -n 20000 | tee /dev/stderr ;;
     chatty) printf 'info depth 3 nps 1e30 score cp 7\r\nbestmove %s ponder 1:1\r\n' "$move" && return ;;

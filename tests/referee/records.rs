@@ -25,7 +25,7 @@ mine       2       4  33.3%    0-2    2-2     0-2           0-1   1-0    0-1    
 deep against mine: 2 pairs, 1 won, 1 split, 0 lost
   Elo +190.8, at least -67.9 (95%), likelihood of superiority 92.1%
 ";
-    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), (table, ""));
+    assert_eq!(run.says("these are 2 matches").stdout, table);
 
     let summary = holding(VERSION_1).nim("report --json - < in.jsonl").json();
     let terminations = json!({"normal": 2, "illegal-move": 1, "time": 1, "crash": 1, "stall": 1});

@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
         let Record { index, heaps, p1, p2, .. } = record;
         let pair = |names: [&String; 2]| listed(names.map(|name| quoted(name)), "and");
         let opening = self.opening(*index);
-        if record.rules() != self.setup.rules {
+        if record.rules().to_string() != self.setup.rules.to_string() {
             Some(format!("other rules: {}, not {}", record.rules(), self.setup.rules))
         } else if [p1, p2] != self.players(*index) {
             let (theirs, ours) = (pair([p1, p2]), pair(self.players(*index)));

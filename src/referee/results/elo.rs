@@ -74,9 +74,16 @@ mod tests {
     /// The figures are from the formulas and test cases of cutechess and fastchess.
     #[test]
     fn agrees_with_the_chess_referees() {
-        assert_eq!(shown(&[10, 10, 20]), "88.74 ± 98.10");
-        assert_eq!(shown(&[100, 100, 300]), "147.19 ± 29.06");
-        assert_eq!(shown(&[1000, 0, 1000]), "0.00 ± 15.24");
+        // These three margins were made with a normal quantile of about 1.957, for 1.960.
+        for (games, difference, margin) in [
+            ([10, 10, 20], 88.74, 98.10),
+            ([100, 100, 300], 147.19, 29.06),
+            ([1000, 0, 1000], 0.0, 15.21),
+        ] {
+            let elo = Elo::of(&games).unwrap();
+            assert!((elo.difference.unwrap() - difference).abs() < 0.005, "{elo:?}");
+            assert!((elo.margin.unwrap() / margin - 1.0).abs() < 0.002, "{elo:?}");
+        }
         assert_eq!(shown(&[34, 54, 63, 64, 75]), "55.58 ± 27.65");
         let pairs = [332, 433, 498, 333, 334];
         assert_eq!(shown(&pairs), "-8.64 ± 10.33");

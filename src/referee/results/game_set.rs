@@ -23,6 +23,19 @@ impl GameSet {
         let (key, bit) = locate(match_id, index);
         self.words.get(&key).is_some_and(|word| word & bit != 0)
     }
+
+    /// For each match that has more than its first game, how many pairs are wholly missing below
+    /// the last.
+    pub fn gaps(&self) -> Vec<u64> {
+        let mut matches: HashMap<u64, (u64, u64)> = HashMap::new();
+        for (&(match_id, block), &word) in &self.words {
+            let (last, pairs) = matches.entry(match_id).or_default();
+            *last = (block * 64 + u64::from(word.ilog2())).max(*last);
+            *pairs += u64::from(((word | word >> 1) & 0x5555_5555_5555_5555).count_ones());
+        }
+        let longer = matches.into_values().filter(|&(last, _)| last > 0);
+        longer.map(|(last, pairs)| last / 2 + 1 - pairs).collect()
+    }
 }
 
 fn locate(match_id: &str, index: u64) -> ((u64, u64), u64) {

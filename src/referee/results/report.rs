@@ -47,7 +47,7 @@ impl Report {
             progress: Progress::new(0, None),
         };
         let read = self.files.iter().try_for_each(|path| reading.read(path));
-        let Reading { tally, duplicates, judging, progress, .. } = reading;
+        let Reading { tally, seen, duplicates, judging, progress } = reading;
         drop(progress);
         if !is_ending() {
             read?;
@@ -56,10 +56,7 @@ impl Report {
             let engines = tally.engine_count();
             return Err(Failure::BadInput(format!("--sprt compares two engines, not {engines}")));
         }
-        if duplicates > 0 {
-            let records = count(duplicates, "record");
-            warn(format_args!("passed over {records} with the match and index of an earlier one"));
-        }
+        warn_of_the_merge(&seen, duplicates);
         tally.dependence().inspect(|message| warn(message));
 
         let mut summary = tally.summary();
@@ -68,6 +65,21 @@ impl Report {
             blunders
         });
         unless_interrupted(summary.print(self.json).map_err(Failure::from))
+    }
+}
+
+fn warn_of_the_merge(seen: &GameSet, duplicates: u64) {
+    if duplicates > 0 {
+        let records = count(duplicates, "record");
+        warn(format_args!("passed over {records} with the match and index of an earlier one"));
+    }
+    let gaps = seen.gaps();
+    if let matches @ 2.. = gaps.len() {
+        warn(format_args!("these are {matches} matches; engines of the same name count as one"));
+    }
+    if let missing @ 1.. = gaps.into_iter().fold(0, u64::saturating_add) {
+        let pairs = count(missing, "pair");
+        warn(format_args!("the records skip {pairs} of games, as when a shard is missing"));
     }
 }
 

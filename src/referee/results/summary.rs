@@ -130,6 +130,11 @@ impl fmt::Display for Pairing {
             (None, .., Some(high)) => format!("at most {high:+.1}"),
             _ => "unknown".to_owned(),
         };
-        write!(f, "  Elo {estimate} (95%), likelihood of superiority {:.1}%", 100.0 * elo.los)
+        let likelihood = match 100.0 * elo.los {
+            ..0.1 => "under 0.1".to_owned(),
+            99.9.. => "over 99.9".to_owned(),
+            percent => format!("{percent:.1}"),
+        };
+        write!(f, "  Elo {estimate} (95%), likelihood of superiority {likelihood}%")
     }
 }
