@@ -35,13 +35,8 @@ impl Period {
     }
 }
 
-/// The least period and preperiod that Guy and Smith's theorem proves from the values of heaps 0
-/// and up. It needs them through heap `2·max(preperiod, 1) + 2·period + largest_take − 1`.
-pub(crate) fn proved_period<T: Eq>(values: &[T], largest_take: usize) -> Option<Period> {
-    PeriodSearch::new(values.len(), largest_take, true).resume(values, usize::MAX).break_value()?
-}
-
-/// A search for the nearest earlier copy of the last values, which can be done in slices.
+/// A search, in slices, for the least period and preperiod that the theorem proves. It needs the
+/// values from heap 0 through heap `2·max(preperiod, 1) + 2·period + largest_take − 1`.
 ///
 /// This is the string matching of Galil and Seiferas, run from the end: linear in time, and
 /// logarithmic in space, where a table of borders would outweigh the values themselves.
@@ -173,7 +168,6 @@ mod tests {
                 }
             };
             prop_assert_eq!(found, by_the_theorem(&values, take, splits));
-            prop_assert_eq!(proved_period(&values, take), by_the_theorem(&values, take, true));
         }
     }
 

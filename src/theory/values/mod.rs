@@ -9,9 +9,11 @@ mod blocks;
 mod plain;
 mod sequence;
 mod sieve;
+mod space;
 mod takes;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod vectors;
 
 use std::ops::ControlFlow;
@@ -80,10 +82,27 @@ impl NimValues {
         self.sequence.as_ref().map_or(u64::MAX, |sequence| sequence.table.len() as u64 - 1)
     }
 
-    /// The least period and preperiod, once they are proved. Nim has none, and no theorem could
-    /// prove one for Grundy's game.
+    /// The least period and preperiod, once they are proved.
     pub fn period(&self) -> Option<Period> {
         self.period
+    }
+
+    /// Whether a theorem covers this game, so that more values might prove a period. Nim has no
+    /// period, and no theorem covers Grundy's game.
+    pub fn may_prove_period(&self) -> bool {
+        self.sequence.as_ref().is_some_and(|sequence| !sequence.takes.unequal)
+    }
+
+    /// The largest value computed, and the first heap that has it. Nim has no largest.
+    pub fn largest(&self) -> Option<(u64, u64)> {
+        fn of<T: Copy + Ord + Into<u64>>(values: &[T]) -> Option<(u64, u64)> {
+            let most = values.iter().copied().max()?;
+            Some((most.into(), values.iter().position(|&value| value == most)? as u64))
+        }
+        match &self.sequence.as_ref()?.table {
+            Table::Narrow(values) => of(values),
+            Table::Wide(values) => of(values),
+        }
     }
 
     /// Computes until [`Self::get`] knows `heap`, and no heap beyond it or [`Self::MAX_HEAP`].

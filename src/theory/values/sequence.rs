@@ -3,8 +3,9 @@
 use super::blocks::{self, Blocks};
 use super::plain::Plain;
 use super::sieve::{self, Sieve};
+use super::space::Census;
 use super::takes::Takes;
-use super::vectors::{InstructionSet, LANES, Vectors};
+use super::vectors::{InstructionSet, Vectors};
 
 /// The values of heaps 0 and up, in two bytes each while they fit.
 #[derive(Clone, Debug)]
@@ -61,10 +62,11 @@ pub(super) struct Sequence {
     method: Method,
     /// The heap at which the method is chosen anew.
     review: usize,
-    /// The work that blocks have lately saved over the sieve. They are dropped when it runs out.
-    credit: u64,
-    /// The heap from which blocks may be tried.
-    trial: usize,
+    census: Census,
+    /// The heap and the work at the last review, if blocks were chosen, and their estimated cost.
+    promise: Option<(usize, u64, u64)>,
+    /// By how much blocks cost more than was estimated, in sixteenths, when they were last used.
+    overrun: u64,
 }
 
 impl Sequence {
@@ -81,8 +83,9 @@ impl Sequence {
             bound: usize::next_power_of_two(most + 1),
             method: Method::Plain(Plain::default()),
             review: 0,
-            credit: 0,
-            trial: blocks::FIRST_HEAP,
+            census: Census::default(),
+            promise: None,
+            overrun: 16,
         }
     }
 
@@ -125,19 +128,17 @@ impl Sequence {
                 })
             }
             (Method::Blocks(blocks), Table::Narrow(values)) => {
-                let slice = blocks.advance(vectors, takes, values, end, quota, self.threads);
-                let earned = sieve_cost * (values.len() - before) as u64;
-                match (self.credit + earned).checked_sub(slice.work - slice.shared) {
-                    Some(credit) => self.credit = credit.min(16 * LANES as u64 * sieve_cost),
-                    None => (self.review, self.trial) = (0, 2 * before),
-                }
-                slice.work
+                blocks.advance(vectors, takes, values, end, quota, self.threads)
             }
             (_, Table::Wide(_)) => unreachable!("wide values are computed plainly"),
         };
         if self.table.get(self.table.len() - 1) == Some(bound as u64) {
             (self.bound, self.review) = (2 * bound, 0);
             self.method = Method::Plain(Plain::default());
+        } else if let (Method::Blocks(_) | Method::Sieve(_), Table::Narrow(values)) =
+            (&self.method, &self.table)
+        {
+            self.census.extend(values, bound);
         }
     }
 
@@ -153,17 +154,28 @@ impl Sequence {
         } else if heap < first_fast {
             self.review = first_fast;
         } else {
-            let first = if self.choice == Choice::Blocks { blocks::FIRST_HEAP } else { self.trial };
-            if heap >= first && bound <= blocks::BOUND && self.choice != Choice::Sieve {
-                if !matches!(&self.method, Method::Blocks(blocks) if blocks.suits(values)) {
-                    // The old index is freed before the new one is filled.
-                    self.method = Method::Blocks(Box::new(Blocks::new(values, bound)));
-                    self.credit = 2 * LANES as u64 * Sieve::cost::<V>(&self.takes, heap, bound);
+            self.review = heap + heap / 4;
+            self.census.extend(values, bound);
+            let (space, rare) = self.census.sparsest(!self.takes.unequal);
+            let usual = self.census.usual_values();
+            let cost = Blocks::cost(rare, usual, bound);
+            self.overrun = match self.promise.take() {
+                Some((since, work, cost)) => {
+                    16 * (self.work - work) / (cost * (heap - since) as u64).max(1)
                 }
-                self.review = 2 * heap;
-            } else {
+                None => self.overrun - self.overrun / 8,
+            }
+            .max(16);
+            let faster = cost * self.overrun / 16 < Sieve::cost::<V>(&self.takes, heap, bound);
+            let wanted = self.choice == Choice::Blocks || self.choice == Choice::Fastest && faster;
+            if wanted && heap >= blocks::FIRST_HEAP && bound <= blocks::BOUND {
+                self.promise = Some((heap, self.work, cost));
+                if !matches!(&self.method, Method::Blocks(blocks) if blocks.suits(space, usual)) {
+                    self.method =
+                        Method::Blocks(Box::new(Blocks::new(values, bound, space, usual)));
+                }
+            } else if !matches!(self.method, Method::Sieve(_)) {
                 self.method = Method::Sieve(Sieve::new::<V>(&self.takes, bound));
-                self.review = if heap < first { first } else { usize::MAX };
             }
         }
     }

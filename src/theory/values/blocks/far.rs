@@ -1,67 +1,59 @@
 //! The far splits of a block: those whose parts were both finished before it began.
 //!
-//! A split has the value `t` when its parts have the values `u` and `u ^ t`. Of each such pair of
-//! values, the heaps of the rarer are listed, and each shifts the bitmap of the other onto the
-//! block. Frequent values come first, so a `t` that is easy to reach fills its row at once. One
-//! that is hard to reach has a rare value in every pair, so its lists are short.
+//! A value that needs a rare part gets all the rare parts, and then its row is the whole truth.
+//! Any other value is easy to reach, and gets a few pieces of common parts, to fill most of its row.
 
-use super::index::Index;
-use crate::theory::values::vectors::{LANES, Row, Vectors, WORDS};
+use super::tile::{Bitmaps, Layout, PIECE, Parts, Tile};
+use crate::theory::values::vectors::{GROUP, Row, Vectors, WORDS};
 
-/// How many parts are tried between looks at whether a row is full.
-const RUN: usize = 48;
-
-/// The search for one key among the far splits. It can stop anywhere and go on later.
+/// What is known of one value in this block, and how hard to look for it.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Target {
-    /// The rests that are known to have a split with this key.
+    /// The rests that are known to have a split of this value.
     pub found: Row,
-    key: usize,
-    /// Each frequent key is a turn, twice over: first with the small parts, then with the others.
-    turn: usize,
-    /// How many parts of this turn have been tried.
-    tried: usize,
-    /// The turns of the second round that have parts.
-    later: (usize, usize),
-    /// The work spent in this block, and how much to spend before any heap has asked.
-    spent: u64,
-    budget: u64,
-    asked: bool,
+    pub value: usize,
+    /// Whether it gets the rare parts.
+    pub exhaustive: bool,
+    /// How many more pieces of common parts it gets.
+    pub pieces: usize,
+    /// How many common parts it should get in a block.
+    budget: usize,
+    /// The work that heaps have spent in this block on scans that found the value.
+    pub regret: usize,
 }
 
-/// The turn of a search that is over.
-const OVER: usize = usize::MAX;
-
 impl Target {
-    pub fn new(key: usize, budget: u64) -> Self {
-        Self { key, spent: budget, budget, ..Self::default() }
+    pub fn new(value: usize) -> Self {
+        Self { value, budget: 2 * PIECE, ..Self::default() }
     }
 
-    /// Begins a block. The budget follows demand, as large values are seldom candidates.
-    pub fn restart(&mut self, parity: usize, first: usize) {
-        let ample = 2 * self.spent + RUN as u64;
-        self.budget = if self.asked { ample } else { self.budget.min(ample) * 7 / 8 };
-        // A key with a parity says nothing of every other rest.
-        let others = 0xAAAA_AAAA_AAAA_AAAA_u64 >> ((self.key ^ first) & 1);
-        self.found = [others * parity as u64; WORDS];
-        (self.turn, self.tried, self.later) = (0, 0, (OVER, 0));
-        (self.spent, self.asked) = (0, false);
+    /// Begins a block. The budget follows demand: large values are seldom candidates, and the
+    /// last few lanes of a row cost more to fill than to scan.
+    pub fn restart(&mut self, exhaustive: bool, easy: bool, most: usize) {
+        let unspent = self.pieces * PIECE;
+        self.budget = if self.regret > (self.budget + PIECE) / 8 {
+            (self.budget + self.budget / 4 + PIECE).min(most)
+        } else {
+            (self.budget - unspent / 4) * 31 / 32
+        };
+        self.pieces = if easy { self.budget / PIECE } else { 0 };
+        (self.exhaustive, self.regret) = (exhaustive, 0);
+        // The shifts lose the last lanes, which no block uses. They must not keep a row from full.
+        self.found = [0; WORDS];
+        self.found[WORDS - 1] = 0xFF << 56;
     }
 
-    #[inline]
-    pub fn has(&self, lane: usize) -> bool {
-        self.found[lane / 64 % WORDS] >> (lane % 64) & 1 != 0
+    #[inline(always)]
+    fn wants_piece(&self) -> bool {
+        self.pieces > 0 && self.found.iter().fold(!0, |all, word| all & word) != !0
     }
 
-    #[inline]
-    pub fn is_over(&self) -> bool {
-        self.turn == OVER
-    }
-
-    #[inline]
-    pub fn is_due(&self) -> bool {
-        !self.is_over() && self.spent < self.budget
+    #[inline(always)]
+    fn take_piece(&mut self) -> bool {
+        let wanted = self.wants_piece();
+        self.pieces -= usize::from(wanted);
+        wanted
     }
 }
 
@@ -69,121 +61,74 @@ impl Target {
 #[derive(Clone, Copy)]
 pub(super) struct Far<'a, V> {
     pub vectors: V,
-    pub index: &'a Index,
-    /// The values of the heaps in the index.
+    pub layout: Layout,
+    /// The values of the heaps before the block.
     pub values: &'a [u16],
     /// The rest in lane 0.
     pub first: usize,
-    /// Whether equal parts are forbidden. Then only parts below `first / 2` are tried for key 0.
-    pub unequal: bool,
 }
 
 impl<V: Vectors> Far<'_, V> {
-    /// Spends the targets' budgets, or about `quota` of them, and returns the work. They go in
-    /// step, so that each bitmap is brought into the cache once.
-    pub fn sweep(self, mut targets: Vec<&mut Target>, quota: u64) -> u64 {
-        self.vectors.run(
-            #[inline(always)]
-            || {
-                let mut work = 0;
-                let mut turn = targets.iter().map(|target| target.turn).min().unwrap_or(OVER);
-                while !targets.is_empty() && work < quota {
-                    let (mut kept, mut next) = (0, OVER);
-                    for place in 0..targets.len() {
-                        let target = &mut *targets[place];
-                        if target.turn == turn {
-                            work += self.step(target);
-                        }
-                        if target.is_due() {
-                            next = next.min(target.turn);
-                            targets.swap(kept, place);
-                            kept += 1;
-                        }
-                    }
-                    targets.truncate(kept);
-                    turn = next;
-                }
-                work
-            },
-        )
-    }
-
-    /// Searches past the budget, until `lane` is decided or `quota` is spent. Returns the work.
-    #[cold]
-    pub fn ask(self, target: &mut Target, lane: usize, quota: u64) -> u64 {
-        self.vectors.run(
-            #[inline(always)]
-            || {
-                target.asked = true;
-                let mut work = 0;
-                while !target.is_over() && !target.has(lane) && work < quota {
-                    work += self.step(target);
-                }
-                work
-            },
-        )
-    }
-
-    /// Tries one run of parts, and returns the work.
-    #[inline(always)]
-    fn step(self, target: &mut Target) -> u64 {
-        let keys = self.index.order.len();
-        let second_round = target.turn >= keys;
-        let rank = target.turn - if second_round { keys } else { 0 };
-        let frequent = usize::from(self.index.order[rank]);
-        let rare = &self.index.classes[frequent ^ target.key];
-        let mut work = 1;
-        if rare.rank as usize >= rank && !rare.heaps.is_empty() {
-            let mut parts = &rare.heaps[..];
-            if self.unequal && target.key == 0 {
-                parts = &parts[..parts.partition_point(|&part| (part as usize) < self.first / 2)];
-            }
-            let (small, large) = parts.split_at(parts.len().min(rare.small as usize));
-            let parts = &(if second_round { large } else { small })[target.tried..];
-            let run = &parts[..parts.len().min(RUN)];
-            if second_round {
-                self.compare(&mut target.found, frequent, run);
-                work += 3 + 10 * run.len() as u64;
-            } else {
-                let (bitmap, origin) = (self.index.bitmap(frequent), self.index.origin(self.first));
-                self.vectors.or_shifted(&mut target.found, bitmap, origin, run);
-                work += 3 + run.len() as u64;
-                if !large.is_empty() {
-                    target.later = (target.later.0.min(keys + rank), keys + rank);
-                }
-            }
-            if target.found == [!0; WORDS] {
-                target.turn = OVER;
-            }
-            target.tried = if run.len() < parts.len() { target.tried + RUN } else { 0 };
-        }
-        if target.tried == 0 && !target.is_over() {
-            target.turn = match target.turn + 1 {
-                turn if turn == keys => target.later.0,
-                turn if second_round && turn > target.later.1 => OVER,
-                turn => turn,
+    /// Gives the targets their parts of `tiles`, and returns the work.
+    pub fn sweep(
+        self,
+        tiles: &[Tile],
+        targets: &mut Vec<&mut Target>,
+        bitmaps: &mut Bitmaps,
+    ) -> u64 {
+        targets.retain(|target| target.exhaustive || target.pieces > 0);
+        let mut work = 0;
+        for tile in tiles {
+            let pieces = targets.iter().map(|target| target.pieces).max().unwrap_or(0);
+            let common = &tile.common[..pieces.min(tile.common.len())];
+            let used = common.iter().chain([&tile.rare]).filter(|parts| parts.count > 0);
+            let ranges = used.map(|parts| parts.range.clone());
+            let Some(parts) = ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else {
+                continue;
             };
+            work += bitmaps.with(self.values, self.first, tile.number, parts, |bitmaps| {
+                let exhaustive = targets.iter_mut().filter(|target| target.exhaustive);
+                let mut work = self.gather(bitmaps, &tile.rare, exhaustive);
+                for piece in common {
+                    let hungry = targets
+                        .iter_mut()
+                        .filter_map(|target| target.take_piece().then_some(target));
+                    work += self.gather(bitmaps, piece, hungry);
+                }
+                work
+            });
+            targets.retain(|target| target.exhaustive || target.wants_piece());
         }
-        target.spent += work;
         work
     }
 
-    /// Does for large parts what the bitmap does for small ones, by reading the values.
-    #[inline(always)]
-    fn compare(self, found: &mut Row, key: usize, parts: &[u32]) {
-        let value = (key >> self.index.parity) as u16;
-        for part in parts.iter().map(|&part| part as usize) {
-            let start = self.first.checked_sub(part).filter(|&start| start > 0);
-            if let Some(others) = start.and_then(|start| self.values.get(start..start + LANES)) {
-                for (word, others) in found.iter_mut().zip(others.as_chunks().0) {
-                    *word |= self.vectors.equal(others, value);
+    /// Adds the splits with these parts to the targets' rows, and returns the work.
+    fn gather<'a, 'b: 'a>(
+        self,
+        bitmaps: &[u8],
+        parts: &Parts,
+        mut targets: impl Iterator<Item = &'a mut &'b mut Target>,
+    ) -> u64 {
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                let mut work = 0;
+                while let Some(lead) = targets.next() {
+                    let mut group: [_; GROUP] = std::array::from_fn(|_| None);
+                    group[0] = Some(lead);
+                    group[1..].fill_with(|| targets.next());
+                    let offset = |target: &Option<&mut &mut Target>| {
+                        target.as_ref().map_or(0, |target| target.value * self.layout.width)
+                    };
+                    let rows =
+                        self.vectors.gather(bitmaps, &parts.bytes, group.each_ref().map(offset));
+                    for (target, row) in group.into_iter().flatten().zip(rows) {
+                        target.found.iter_mut().zip(row).for_each(|(all, new)| *all |= new);
+                    }
+                    work += (GROUP * (parts.count + 16) / 2) as u64;
                 }
-            } else {
-                for lane in (part + 1).saturating_sub(self.first)..LANES {
-                    let other = self.values.get(self.first + lane - part);
-                    found[lane / 64] |= u64::from(other == Some(&value)) << (lane % 64);
-                }
-            }
-        }
+                work
+            },
+        )
     }
 }

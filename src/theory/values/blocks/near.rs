@@ -1,8 +1,12 @@
-//! The near splits of a block: those whose larger part is inside it, so whose other part is small.
+//! The heaps of a block, one by one. A value that a heap's lanes lack may yet come from a near
+//! split, whose larger part is inside the block, or from a far one that its row did not get.
 
-use crate::theory::values::vectors::{LANES, Vectors};
+use super::far::Target;
+use crate::theory::values::space::Space;
+use crate::theory::values::takes::Takes;
+use crate::theory::values::vectors::{LANES, Row, Vectors, WORDS};
 
-/// The low bytes of the values that near splits need, laid out for vectors.
+/// The current block. Its first arrays have the low bytes of values, laid out for vectors.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Near {
@@ -10,31 +14,133 @@ pub(super) struct Near {
     small: [u8; LANES],
     /// The 64 heaps before the block, and then the block.
     large: [u8; 64 + LANES],
+    /// The rows transposed: for each 64 values, the set of them that each lane has.
+    sets: Vec<[Row; 64]>,
+    pub space: Space,
+    /// The rare heaps before the block.
+    pub rare: Vec<u32>,
+    /// The rest in lane 0.
+    pub first: usize,
+    /// The block's first heap, and the first of the next.
     start: usize,
+    pub end: usize,
 }
 
 impl Near {
-    pub fn new(values: &[u16]) -> Self {
-        let small = std::array::from_fn(|place| values[LANES - place] as u8);
-        Self { small, large: [0; 64 + LANES], start: 0 }
+    pub fn new(values: &[u16], bound: usize, space: Space) -> Self {
+        Self {
+            small: std::array::from_fn(|place| values[LANES - place] as u8),
+            large: [0; 64 + LANES],
+            sets: vec![[[0; WORDS]; 64]; bound.div_ceil(64)],
+            space,
+            rare: Vec::new(),
+            first: 0,
+            start: 0,
+            end: 0,
+        }
     }
 
     /// Begins a block after `values`.
-    pub fn restart(&mut self, values: &[u16]) {
-        self.start = values.len();
+    pub fn restart(&mut self, takes: &Takes, values: &[u16]) {
+        let (least, most) = takes.splitting_range();
+        (self.start, self.first) = (values.len(), values.len() - most);
+        self.end = self.first + LANES - 8 + least;
         for (byte, &value) in self.large.iter_mut().zip(&values[self.start - 64..]) {
             *byte = value as u8;
         }
     }
 
+    /// Takes in the rows.
+    pub fn learn<V: Vectors>(&mut self, vectors: V, targets: &[Target]) {
+        vectors.run(
+            #[inline(always)]
+            || {
+                for (rows, targets) in self.sets.iter_mut().zip(targets.chunks(64)) {
+                    rows[targets.len()..].fill([0; WORDS]);
+                    rows.iter_mut().zip(targets).for_each(|(row, target)| *row = target.found);
+                    swap_corners::<32>(rows);
+                    swap_corners::<16>(rows);
+                    swap_corners::<8>(rows);
+                    swap_corners::<4>(rows);
+                    swap_corners::<2>(rows);
+                    swap_corners::<1>(rows);
+                }
+            },
+        );
+    }
+
+    /// Appends values until there are `end`, the block ends, `quota` is spent or a value has no
+    /// target. Returns the work.
+    pub fn extend<V: Vectors>(
+        &mut self,
+        vectors: V,
+        takes: &Takes,
+        targets: &mut [Target],
+        values: &mut Vec<u16>,
+        end: usize,
+        quota: u64,
+    ) -> u64 {
+        vectors.run(
+            #[inline(always)]
+            || {
+                let mut work = 0;
+                while values.len() < end.min(self.end) && work < quota {
+                    let mex = self.mex(vectors, takes, targets, values, &mut work);
+                    self.large[64 + values.len() - self.start] = mex as u8;
+                    values.push(mex as u16);
+                    if mex == targets.len() {
+                        break;
+                    }
+                }
+                work
+            },
+        )
+    }
+
     #[inline(always)]
-    pub fn record(&mut self, heap: usize, value: usize) {
-        self.large[64 + heap - self.start] = value as u8;
+    fn mex<V: Vectors>(
+        &mut self,
+        vectors: V,
+        takes: &Takes,
+        targets: &mut [Target],
+        values: &[u16],
+        work: &mut u64,
+    ) -> usize {
+        let (heap, bound) = (values.len(), targets.len());
+        for group in 0..self.sets.len() {
+            let mut seen = 0;
+            for lane in takes.splitting.iter().map(|take| heap - take - self.first) {
+                seen |= self.sets[group][lane % 64][lane / 64 % WORDS];
+            }
+            for value in takes.shrinking.iter().map(|take| usize::from(values[heap - take])) {
+                seen |= u64::from(value / 64 == group) << (value % 64);
+            }
+            *work += (takes.splitting.len() + takes.shrinking.len()) as u64;
+            'candidates: while seen != !0 {
+                let bit = !seen & (seen + 1);
+                seen |= bit;
+                let value = 64 * group + bit.trailing_zeros() as usize;
+                let Some(target) = targets.get_mut(value) else { return bound };
+                for rest in takes.splitting.iter().map(|take| heap - take) {
+                    *work += 10;
+                    if self.has_near(vectors, values, rest, value, bound)
+                        || !(target.exhaustive && self.space.needs_rare_part(value, rest))
+                            && self.has_far(vectors, takes, target, values, rest, work)
+                    {
+                        let lane = rest - self.first;
+                        self.sets[group][lane % 64][lane / 64 % WORDS] |= bit;
+                        continue 'candidates;
+                    }
+                }
+                return value;
+            }
+        }
+        bound
     }
 
     /// Whether a near split of `rest` has `value`. It may try a few far ones too.
     #[inline(always)]
-    pub fn has<V: Vectors>(
+    fn has_near<V: Vectors>(
         &self,
         vectors: V,
         values: &[u16],
@@ -47,9 +153,72 @@ impl Near {
         let large = self.large[64 + count - rounded..64 + count].as_chunks().0;
         let small = self.small[LANES - rounded..].as_chunks().0;
         vectors.any_xor(large, small, value as u8)
-            && (bound <= 256 || {
-                let pairs = values[self.start..rest].iter().rev().zip(&values[1..]);
-                pairs.fold(false, |any, (a, b)| any | (a ^ b == value as u16))
-            })
+            && (bound <= 256
+                || scan(vectors, values, rest, count.next_multiple_of(128), value).is_some())
+    }
+
+    /// Whether a far split of `rest` has the target's value, where its row cannot say no.
+    #[inline(never)]
+    fn has_far<V: Vectors>(
+        &self,
+        vectors: V,
+        takes: &Takes,
+        target: &mut Target,
+        values: &[u16],
+        rest: usize,
+        work: &mut u64,
+    ) -> bool {
+        let (value, count) = (target.value, takes.split_count(rest));
+        if self.space.needs_rare_part(value, rest) && self.rare.len() < count / 16 {
+            let mut parts =
+                self.rare.iter().map(|&part| part as usize).take_while(|&part| part < rest);
+            let hit =
+                parts.position(|part| usize::from(values[part] ^ values[rest - part]) == value);
+            *work += hit.unwrap_or(self.rare.len()) as u64;
+            return hit.is_some();
+        }
+        let hit = vectors.run(
+            #[inline(always)]
+            || scan(vectors, values, rest, count, value),
+        );
+        let cost = 30 + hit.unwrap_or(count) / 32;
+        *work += cost as u64;
+        target.regret += if hit.is_some() { cost } else { 0 };
+        hit.is_some()
+    }
+}
+
+/// About which of the first `count` splits of `rest` is the first to have `value`.
+#[inline(always)]
+fn scan<V: Vectors>(
+    vectors: V,
+    values: &[u16],
+    rest: usize,
+    count: usize,
+    value: usize,
+) -> Option<usize> {
+    let (small, last_small) = values[1..=count].as_chunks();
+    let (last_large, large) = values[rest - count..rest].as_rchunks();
+    for (place, (small, large)) in small.iter().zip(large.iter().rev()).enumerate() {
+        if vectors.any_opposite(small, large, value as u16) {
+            return Some(place * small.len());
+        }
+    }
+    let mut pairs = last_small.iter().zip(last_large.iter().rev());
+    pairs.any(|(a, b)| a ^ b == value as u16).then_some(count)
+}
+
+/// One step of transposing squares of 64 bits: in each smaller square of side `2 * SIDE`, swaps
+/// the two corners off the diagonal.
+#[inline(always)]
+fn swap_corners<const SIDE: usize>(rows: &mut [Row; 64]) {
+    let low_halves = u64::MAX / ((1 << SIDE) + 1);
+    for square in rows.chunks_exact_mut(2 * SIDE) {
+        let (upper, lower) = square.split_at_mut(SIDE);
+        for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            let change = (*upper >> SIDE ^ *lower) & low_halves;
+            *upper ^= change << SIDE;
+            *lower ^= change;
+        }
     }
 }

@@ -12,6 +12,8 @@ pub(super) const WORDS: usize = 8;
 pub(super) const LANES: usize = 64 * WORDS;
 /// One bit for each of a run of heaps.
 pub(super) type Row = [u64; WORDS];
+/// How many rows [`Vectors::gather`] fills at once.
+pub(super) const GROUP: usize = 4;
 /// How many splits [`Vectors::sift`] takes at once.
 pub(super) const SIFT: usize = 32;
 
@@ -28,23 +30,32 @@ pub(super) trait Vectors: Copy + Send + Sync {
         job()
     }
 
-    /// For each part, adds to `row` the bits of `bitmap` from `origin - part` on.
+    /// For each of `offsets`, the union over all parts of the row that begins at byte
+    /// `part ^ offset` of `bitmaps`, at bit `i` of it for those in `parts[i]`. The last 8 lanes may
+    /// be short. `bitmaps` has a power of two bytes, and then 64 more.
     #[inline]
-    fn or_shifted(self, row: &mut Row, bitmap: &[u64], origin: usize, parts: &[u32]) {
-        let mut sum = *row;
-        for &part in parts {
-            let (words, shift) = words_at(bitmap, origin - part as usize);
-            for (i, word) in sum.iter_mut().enumerate() {
-                *word |= words[i] >> shift | words[i + 1] << 1 << (63 - shift);
+    fn gather(
+        self,
+        bitmaps: &[u8],
+        parts: &[Vec<u32>; 8],
+        offsets: [usize; GROUP],
+    ) -> [Row; GROUP] {
+        offsets.map(|offset| {
+            let mut row = [0; WORDS];
+            for (shift, parts) in parts.iter().enumerate().filter(|(_, parts)| !parts.is_empty()) {
+                let mut sum = [0; WORDS + 1];
+                for &part in parts {
+                    let words = bitmaps[part as usize ^ offset..][..8 * WORDS].as_chunks().0;
+                    sum.iter_mut()
+                        .zip(words)
+                        .for_each(|(sum, &word)| *sum |= u64::from_le_bytes(word));
+                }
+                for (i, word) in row.iter_mut().enumerate() {
+                    *word |= sum[i] >> shift | sum[i + 1] << 1 << (63 - shift);
+                }
             }
-        }
-        *row = sum;
-    }
-
-    /// Which of `values` are `value`.
-    #[inline]
-    fn equal(self, values: &[u16; 64], value: u16) -> u64 {
-        pack(&values.map(|other| u8::from(other == value)))
+            row
+        })
     }
 
     /// Whether `left[i] ^ right[i]` is ever `value`.
@@ -52,6 +63,12 @@ pub(super) trait Vectors: Copy + Send + Sync {
     fn any_xor(self, left: &[[u8; 64]], right: &[[u8; 64]], value: u8) -> bool {
         let pairs = left.as_flattened().iter().zip(right.as_flattened());
         pairs.fold(false, |any, (a, b)| any | (a ^ b == value))
+    }
+
+    /// Whether `value` is ever the xor of one of `left` and its opposite, from the other end of `right`.
+    #[inline]
+    fn any_opposite(self, left: &[u16; 128], right: &[u16; 128], value: u16) -> bool {
+        left.iter().zip(right.iter().rev()).fold(false, |any, (a, b)| any | (a ^ b == value))
     }
 
     /// For which `i` the bit `left[i] ^ right[i] ^ base` of `wanted` is set. `wanted` has
@@ -63,13 +80,6 @@ pub(super) trait Vectors: Copy + Send + Sync {
             hits | (wanted.get(bit / 64).map_or(0, |word| word >> (bit % 64) & 1) as u32) << i
         })
     }
-}
-
-/// The words that hold a row's worth of bits from `start` on, and where in the first they begin.
-#[inline]
-fn words_at(bitmap: &[u64], start: usize) -> (&[u64; WORDS + 1], usize) {
-    let words = &bitmap[start / 64..start / 64 + WORDS + 1];
-    (words.try_into().expect("the slice has this length"), start % 64)
 }
 
 /// Makes a bit of each byte, which is 0 or 1.

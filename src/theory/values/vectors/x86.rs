@@ -7,7 +7,7 @@
 #[expect(clippy::wildcard_imports, reason = "there are dozens, and their prefix names them")]
 use std::arch::x86_64::*;
 
-use super::{Row, SIFT, Vectors, words_at};
+use super::{GROUP, Row, SIFT, Vectors};
 
 /// The vector at the start of `items`.
 ///
@@ -19,6 +19,30 @@ unsafe fn load<V, T: bytemuck::Pod>(items: &[T]) -> V {
     assert!(size_of_val(items) >= size_of::<V>());
     // SAFETY: the bytes are there, as just checked.
     unsafe { items.as_ptr().cast::<V>().read_unaligned() }
+}
+
+/// The rows that [`Vectors::gather`] reads. A mask keeps them in bounds, as a check of each would
+/// cost more than its load.
+struct Rows<'a> {
+    bitmaps: &'a [u8],
+    mask: usize,
+    offsets: [usize; GROUP],
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    fn new(bitmaps: &'a [u8], offsets: [usize; GROUP]) -> Self {
+        let size = bitmaps.len().saturating_sub(64);
+        assert!(size.is_power_of_two() && offsets.iter().all(|&offset| offset < size));
+        Self { bitmaps, mask: size - 1, offsets }
+    }
+
+    #[inline(always)]
+    fn at(&self, part: u32) -> [&'a [u8; 64]; GROUP] {
+        let part = part as usize & self.mask;
+        // SAFETY: both are below a power of two, so their xor is, and 64 bytes follow that.
+        self.offsets.map(|offset| unsafe { &*self.bitmaps.as_ptr().add(part ^ offset).cast() })
+    }
 }
 
 /// Declares the proof of some features, and the way into code that is compiled for them.
@@ -55,35 +79,35 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn or_shifted(self, row: &mut Row, bitmap: &[u64], origin: usize, parts: &[u32]) {
+    fn gather(
+        self,
+        bitmaps: &[u8],
+        parts: &[Vec<u32>; 8],
+        offsets: [usize; GROUP],
+    ) -> [Row; GROUP] {
+        let rows = Rows::new(bitmaps, offsets);
         unsafe {
-            let mut sums: [__m256i; 2] = bytemuck::cast(*row);
-            for &part in parts {
-                let (words, shift) = words_at(bitmap, origin - part as usize);
-                let down = _mm256_set1_epi64x(shift as i64);
-                let up = _mm256_sub_epi64(_mm256_set1_epi64x(64), down);
-                for (half, sum) in sums.iter_mut().enumerate() {
-                    let low = _mm256_srlv_epi64(load(&words[4 * half..]), down);
-                    let high = _mm256_sllv_epi64(load(&words[4 * half + 1..]), up);
-                    *sum = _mm256_or_si256(*sum, _mm256_or_si256(low, high));
+            let mut all = [[_mm256_setzero_si256(); 2]; GROUP];
+            for (shift, parts) in (0..).zip(parts).filter(|(_, parts)| !parts.is_empty()) {
+                let mut sums = [[_mm256_setzero_si256(); 2]; GROUP];
+                for &part in parts {
+                    for ([low, high], row) in sums.iter_mut().zip(rows.at(part)) {
+                        *low = _mm256_or_si256(*low, load(row));
+                        *high = _mm256_or_si256(*high, load(&row[32..]));
+                    }
+                }
+                let (down, up) = (_mm256_set1_epi64x(shift), _mm256_set1_epi64x(64 - shift));
+                for (all, [low, high]) in all.iter_mut().zip(sums) {
+                    let middle = _mm256_permute2x128_si256::<0x21>(low, high);
+                    let top = _mm256_permute2x128_si256::<0x81>(high, high);
+                    for (all, (sum, above)) in all.iter_mut().zip([(low, middle), (high, top)]) {
+                        let carry = _mm256_sllv_epi64(_mm256_alignr_epi8::<8>(above, sum), up);
+                        let shifted = _mm256_or_si256(_mm256_srlv_epi64(sum, down), carry);
+                        *all = _mm256_or_si256(*all, shifted);
+                    }
                 }
             }
-            *row = bytemuck::cast(sums);
-        }
-    }
-
-    #[inline(always)]
-    fn equal(self, values: &[u16; 64], value: u16) -> u64 {
-        unsafe {
-            let value = _mm256_set1_epi16(value as i16);
-            let mut bits = 0;
-            for start in [0, 32] {
-                let low = _mm256_cmpeq_epi16(load(&values[start..]), value);
-                let high = _mm256_cmpeq_epi16(load(&values[start + 16..]), value);
-                let bytes = _mm256_permute4x64_epi64::<IN_ORDER>(_mm256_packs_epi16(low, high));
-                bits |= u64::from(_mm256_movemask_epi8(bytes).cast_unsigned()) << start;
-            }
-            bits
+            std::mem::transmute::<[[__m256i; 2]; GROUP], [Row; GROUP]>(all)
         }
     }
 
@@ -96,6 +120,22 @@ impl Vectors for Avx2 {
                     let xor = _mm256_xor_si256(load(&left[start..]), load(&right[start..]));
                     any = _mm256_or_si256(any, _mm256_cmpeq_epi8(xor, value));
                 }
+            }
+            _mm256_movemask_epi8(any) != 0
+        }
+    }
+
+    #[inline(always)]
+    fn any_opposite(self, left: &[u16; 128], right: &[u16; 128], value: u16) -> bool {
+        unsafe {
+            let (value, mut any) = (_mm256_set1_epi16(value as i16), _mm256_setzero_si256());
+            let backwards = _mm256_broadcastsi128_si256(load(&[
+                14u8, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1,
+            ]));
+            for (left, right) in left.chunks_exact(16).zip(right.rchunks_exact(16)) {
+                let right = _mm256_permute4x64_epi64::<0b01_00_11_10>(load(right));
+                let xor = _mm256_xor_si256(load(left), _mm256_shuffle_epi8(right, backwards));
+                any = _mm256_or_si256(any, _mm256_cmpeq_epi16(xor, value));
             }
             _mm256_movemask_epi8(any) != 0
         }
@@ -134,26 +174,30 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn or_shifted(self, row: &mut Row, bitmap: &[u64], origin: usize, parts: &[u32]) {
+    fn gather(
+        self,
+        bitmaps: &[u8],
+        parts: &[Vec<u32>; 8],
+        offsets: [usize; GROUP],
+    ) -> [Row; GROUP] {
+        let rows = Rows::new(bitmaps, offsets);
         unsafe {
-            let mut sum = load(row);
-            for &part in parts {
-                let start = origin - part as usize;
-                let (words, _) = words_at(bitmap, start);
-                let shift = _mm512_set1_epi64(start as i64);
-                sum =
-                    _mm512_or_si512(sum, _mm512_shrdv_epi64(load(words), load(&words[1..]), shift));
+            let zero = _mm512_setzero_si512();
+            let mut all = [zero; GROUP];
+            for (shift, parts) in (0..).zip(parts).filter(|(_, parts)| !parts.is_empty()) {
+                let mut sums = [zero; GROUP];
+                for &part in parts {
+                    for (sum, row) in sums.iter_mut().zip(rows.at(part)) {
+                        *sum = _mm512_or_si512(*sum, load(row));
+                    }
+                }
+                for (all, sum) in all.iter_mut().zip(sums) {
+                    let above = _mm512_alignr_epi64::<1>(zero, sum);
+                    let shifted = _mm512_shrdv_epi64(sum, above, _mm512_set1_epi64(shift));
+                    *all = _mm512_or_si512(*all, shifted);
+                }
             }
-            *row = std::mem::transmute::<__m512i, Row>(sum);
-        }
-    }
-
-    #[inline(always)]
-    fn equal(self, values: &[u16; 64], value: u16) -> u64 {
-        unsafe {
-            let value = _mm512_set1_epi16(value as i16);
-            let low = _mm512_cmpeq_epi16_mask(load(values), value);
-            u64::from(low) | u64::from(_mm512_cmpeq_epi16_mask(load(&values[32..]), value)) << 32
+            std::mem::transmute::<[__m512i; GROUP], [Row; GROUP]>(all)
         }
     }
 
@@ -166,6 +210,20 @@ impl Vectors for Avx512 {
                 least = _mm512_min_epu8(least, xor);
             }
             _mm512_testn_epi8_mask(least, least) != 0
+        }
+    }
+
+    #[inline(always)]
+    fn any_opposite(self, left: &[u16; 128], right: &[u16; 128], value: u16) -> bool {
+        unsafe {
+            let (value, mut least) = (_mm512_set1_epi16(value as i16), _mm512_set1_epi16(1));
+            let backwards = load(&std::array::from_fn::<u16, 32, _>(|lane| 31 - lane as u16));
+            for (left, right) in left.chunks_exact(32).zip(right.rchunks_exact(32)) {
+                let right = _mm512_permutexvar_epi16(backwards, load(right));
+                let xor = _mm512_xor_si512(_mm512_xor_si512(load(left), right), value);
+                least = _mm512_min_epu16(least, xor);
+            }
+            _mm512_testn_epi16_mask(least, least) != 0
         }
     }
 

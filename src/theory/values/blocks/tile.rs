@@ -1,0 +1,111 @@
+//! Tiles: runs of parts so close together that all their other parts fit in the fastest cache.
+//!
+//! For a fixed part, the other parts of consecutive rests are consecutive heaps. So with a bitmap
+//! of those heaps for each value, one load says for a whole block where a part makes some value.
+
+use std::ops::Range;
+
+use crate::theory::values::vectors::LANES;
+
+/// How many common parts make a piece.
+pub(super) const PIECE: usize = 96;
+
+/// Some parts of one tile, ready for [`Vectors::gather`](super::Vectors::gather).
+#[derive(Clone, Debug, Default)]
+pub(super) struct Parts {
+    /// The bit at which each part's lanes begin in the bitmap of its own value: its byte, listed
+    /// under its place in the byte. A load has to be shifted by that, once for the whole list.
+    pub bytes: [Vec<u32>; 8],
+    pub count: usize,
+    /// From the smallest part to the largest.
+    pub range: Range<usize>,
+}
+
+/// The parts from `number * span` up, for the span of a [`Layout`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tile {
+    pub number: usize,
+    pub rare: Parts,
+    /// Its first common parts, in pieces.
+    pub common: Vec<Parts>,
+}
+
+/// The shape of the bitmaps, in which bit `i` is about the heap `i` above the least other part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Layout {
+    /// The bytes of one bitmap. It is a power of two, so an xor leads from one to another.
+    pub width: usize,
+    pub bound: usize,
+}
+
+impl Layout {
+    /// Bitmaps for the values below `bound`, of which the `usual` ones should fit in 32 KiB.
+    pub fn new(bound: usize, usual: usize) -> Self {
+        Self { width: 1 << (40_000 / usual.max(1)).clamp(128, 1024).ilog2(), bound }
+    }
+
+    pub fn span(self) -> usize {
+        8 * self.width - LANES
+    }
+
+    /// The largest part of a tile, whose lanes begin at bit 0.
+    fn top(self, number: usize) -> usize {
+        (number + 1) * self.span() - 1
+    }
+
+    /// Adds a part that is larger than those before it.
+    pub fn add(self, parts: &mut Parts, part: usize, value: u16) {
+        let bit = self.top(part / self.span()) - part;
+        parts.bytes[bit % 8].push((usize::from(value) * self.width + bit / 8) as u32);
+        parts.range = if parts.count == 0 { part } else { parts.range.start }..part + 1;
+        parts.count += 1;
+    }
+}
+
+/// The bitmaps of one tile at a time.
+#[derive(Clone, Debug)]
+pub(super) struct Bitmaps {
+    layout: Layout,
+    bytes: Vec<u8>,
+}
+
+impl Bitmaps {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, bytes: vec![0; layout.bound * layout.width + 128] }
+    }
+
+    /// Draws the heaps of `values` that complete `parts` of a tile to the rests from `first` on,
+    /// lends the bitmaps to `user`, and wipes them. Returns the work.
+    pub fn with(
+        &mut self,
+        values: &[u16],
+        first: usize,
+        number: usize,
+        parts: Range<usize>,
+        user: impl FnOnce(&[u8]) -> u64,
+    ) -> u64 {
+        let Layout { width, bound } = self.layout;
+        let aligned = self.bytes.as_ptr().addr().wrapping_neg() % 64;
+        let bytes = &mut self.bytes[aligned..][..bound * width + 64];
+        let heaps = (first + 1).saturating_sub(parts.end).max(1)
+            ..(first + LANES - parts.start).min(values.len());
+        let start = heaps.start + self.layout.top(number) - first;
+        let values = &values[heaps];
+        // Neighbours often share a byte, so they are kept apart to let their writes overlap.
+        for lead in 0..values.len().min(8) {
+            let (byte, bit) = ((start + lead) / 8, 1 << ((start + lead) % 8));
+            for (byte, eight) in (byte..).zip(values[lead..].chunks(8)) {
+                bytes[usize::from(eight[0]) * width + byte] |= bit;
+            }
+        }
+        let work = user(bytes);
+        if bound * width < 32 * values.len() {
+            bytes.fill(0);
+        } else {
+            for (bit, &value) in (start..).zip(values) {
+                bytes[usize::from(value) * width + bit / 8] = 0;
+            }
+        }
+        work + values.len() as u64
+    }
+}

@@ -1,0 +1,74 @@
+//! Sparse spaces (Berlekamp): a mask that puts few heaps on one side, and all others on the other.
+//!
+//! A heap's key is its value followed by its parity, and its side is the parity of the key's masked
+//! bits. The xor of two parts' keys is the key of their split, so a split on the odd side has one
+//! part from each side. To find all such splits, it is enough to try the few rare heaps.
+
+/// How many heaps have each key.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Census {
+    counts: Vec<u32>,
+    /// The heaps from 1 up to this one are counted.
+    pub last: usize,
+}
+
+/// A division of the heaps into rare and common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Space {
+    mask: usize,
+    rare_is_odd: bool,
+}
+
+#[inline]
+fn key(value: usize, heap: usize) -> usize {
+    value << 1 | heap & 1
+}
+
+impl Space {
+    /// Whether each split of `rest` that has this value has a rare part.
+    #[inline]
+    pub fn needs_rare_part(self, value: usize, rest: usize) -> bool {
+        (key(value, rest) & self.mask).count_ones() % 2 == 1
+    }
+
+    #[inline]
+    pub fn is_rare(self, value: usize, heap: usize) -> bool {
+        self.needs_rare_part(value, heap) == self.rare_is_odd
+    }
+}
+
+impl Census {
+    /// Counts the new heaps of `values`, which are below `bound`, a power of two.
+    pub fn extend(&mut self, values: &[u16], bound: usize) {
+        self.counts.resize(2 * bound, 0);
+        for (heap, &value) in values.iter().enumerate().skip(self.last + 1) {
+            self.counts[key(value.into(), heap)] += 1;
+        }
+        self.last = values.len() - 1;
+    }
+
+    /// The space with the fewest rare heaps, and how many it has. The Walsh-Hadamard transform
+    /// gives the difference between the two sides for every mask at once.
+    pub fn sparsest(&self, with_parity: bool) -> (Space, usize) {
+        let mut excess: Vec<i64> = self.counts.iter().map(|&count| count.into()).collect();
+        for half in (0..excess.len().ilog2()).map(|bit| 1 << bit) {
+            for pair in excess.chunks_exact_mut(2 * half) {
+                let (low, high) = pair.split_at_mut(half);
+                low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+            }
+        }
+        // Among equals the least mask wins, so that an unused bit does not change the choice.
+        let masks = (1..excess.len()).rev().filter(|mask| with_parity || mask & 1 == 0);
+        let Some(mask) = masks.max_by_key(|&mask| excess[mask].abs()) else {
+            return (Space { mask: 0, rare_is_odd: true }, 0);
+        };
+        let rare = (self.last - excess[mask].unsigned_abs() as usize) / 2;
+        (Space { mask, rare_is_odd: excess[mask] > 0 }, rare)
+    }
+
+    /// How many values each belong to at least one heap in 2,000.
+    pub fn usual_values(&self) -> usize {
+        let counts = self.counts.chunks_exact(2).map(|parities| parities[0] + parities[1]);
+        counts.filter(|&count| count as usize >= self.last.div_ceil(2000)).count()
+    }
+}

@@ -1,0 +1,4 @@
+//! Nim-values and their periods, through the library and through `bouton values` and `period`.
+
+mod commands;
+mod library;
