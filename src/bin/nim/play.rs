@@ -1,11 +1,112 @@
-//! Play.
+//! `nim <c|h> <m> <N1> ...`: a person against an engine, in the terminal or in a browser.
 
-use bouton::console::Failure;
+use std::path::PathBuf;
+use std::time::Duration;
 
-/// Play.
+use bouton::console::{Failure, parse_seconds};
+use bouton::game::{Game, Play, Rules};
+use bouton::referee::process::Launch;
+use bouton::referee::record::Recorder;
+use bouton::solver::Eval;
+use bouton::ui::{Seat, Setup, terminal};
+
+const USAGE: &str = "nim [OPTIONS] <c|h> <m> <N1> ... <Nk>
+       nim [OPTIONS] --gui
+       nim <COMMAND>";
+
+/// Play Nim and other heap games against the computer, or referee engine against engine
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(override_usage = USAGE, after_help = "Examples:
+  nim c 4 1 2 1                             the computer starts, and looks 4 plies ahead
+  nim h 2 3 4 5 --eval none                 you start, against plain minimax
+  nim h 4 10 --game kayles --play normal    a game that splits heaps
+  nim c 4 3 4 5 --engine 'python3 my.py'    against an engine of your own
+  nim --gui                                 in the browser
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::failed("not built yet"))
+Type a move as a heap and how many to take: 2 1 or 2:1. A third number splits the heap, and says
+how many sticks stay. You can also type hint, undo, redo, help or quit.")]
+pub struct Args {
+    /// Who moves first: c for the computer, h for the human
+    #[arg(value_name = "c|h", allow_negative_numbers = true)]
+    first: Option<String>,
+    /// How many plies the computer looks ahead
+    #[arg(value_name = "m", allow_negative_numbers = true)]
+    depth: Option<String>,
+    /// The sticks in each heap
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    heaps: Vec<String>,
+    /// nim, one-or-two, kayles, dawson-chess, dawson-kayles, officers, treblecross, grundy, a
+    /// subtraction set such as sub:1,3,4, or an octal code such as 0.137
+    #[arg(long, default_value = "nim")]
+    game: Game,
+    /// misere (the last move loses) or normal (it wins)
+    #[arg(long, default_value = "misere")]
+    play: Play,
+    /// What judges a position m plies ahead: exact (theory) or none (pure minimax)
+    #[arg(long, default_value = "exact")]
+    eval: Eval,
+    /// From 0 to 100: below 100 the computer errs on purpose
+    #[arg(long, default_value = "100", value_parser = Setup::read_skill, allow_negative_numbers = true)]
+    skill: u64,
+    /// Make the computer's errors the same in every game
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play against this engine. It is split into words as a shell would, but no shell runs
+    #[arg(long, value_name = "CMD", value_parser = Launch::from_command_line)]
+    engine: Option<Launch>,
+    /// How long that engine may be silent before it is told to move
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    #[arg(allow_negative_numbers = true)]
+    timeout: Duration,
+    /// Add each finished game to this file, as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play in the browser. What is left out of <c|h> <m> <N>... is taken from h 4 1 3 5 7
+    #[arg(long)]
+    gui: bool,
+    /// Serve the page on this port, not on any free one
+    #[arg(long, requires = "gui")]
+    port: Option<u16>,
+    /// Print the page's address, and do not open a browser
+    #[arg(long, requires = "gui")]
+    no_open: bool,
+}
+
+impl Args {
+    fn setup(&self) -> Result<Setup, String> {
+        let rules = Rules { game: self.game.clone(), play: self.play };
+        let Self { eval, skill, seed, .. } = *self;
+        let mut setup = Setup { rules, eval, skill, seed, ..Setup::default() };
+        let missing = |what: &str| if self.gui { Ok(()) } else { Err(format!("say {what}")) };
+        match &self.first {
+            Some(word) => {
+                let or_command = |why| format!("{why}, or a command such as match");
+                setup.first = word.parse().map_err(or_command)?;
+            }
+            None => missing("who starts, how far the computer looks, and the heaps")?,
+        }
+        match &self.depth {
+            Some(word) => setup.depth = Setup::read_depth(word).map_err(|why| why.to_string())?,
+            None => missing("how many plies the computer looks ahead, and the heaps")?,
+        }
+        match self.heaps.join(" ").as_str() {
+            "" => missing("how many sticks are in each heap, after the depth")?,
+            text => setup.start = Setup::read_heaps(text).map_err(|why| why.to_string())?,
+        }
+        Ok(setup)
+    }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let setup = args.setup().map_err(|why| {
+        Failure::BadInput(format!(
+            "{why}\n\nUsage: {USAGE}\n\nExample: nim c 4 1 2 1\n\
+             The computer starts, looks 4 plies ahead, and the heaps hold 1, 2 and 1.\n\
+             For more, try nim --help."
+        ))
+    })?;
+    let recorder = args.record.as_deref().map(|path| Recorder::open(path, |_| Ok(())));
+    let recorder = recorder.transpose().map_err(Failure::BadInput)?;
+    let seat = Seat { launch: args.engine.unwrap_or_default(), patience: args.timeout };
+    terminal::play(setup, seat, recorder)
 }

@@ -1,0 +1,59 @@
+//! The command line of `nim <c|h> <m> <N1> ...`.
+
+use crate::{assert_has, nim};
+
+#[test]
+fn a_bad_command_gets_its_fault_the_usage_and_an_example() {
+    for (args, fault) in [
+        ("", "who starts"),
+        ("x 4 1", "'x'"),
+        ("c", "how many plies"),
+        ("c -1 3", "'-1' is negative"),
+        ("c 4", "how many sticks"),
+        ("c 4 ,", "at least one heap"),
+        ("c 4 1 two", "'two'"),
+        ("c 4 1 -2", "'-2' is negative"),
+        ("c 4 18446744073709551616", "too large"),
+    ] {
+        let run = nim(args, "");
+        assert_eq!((run.status, run.out.as_str()), (Some(2), ""), "{args}");
+        for part in [fault, "Usage: nim", "Example: nim c 4 1 2 1"] {
+            assert_has(&run.err, part);
+        }
+    }
+}
+
+#[test]
+fn a_bad_option_is_named() {
+    for (option, fault) in [
+        ("--game kayls", "kayles"),
+        ("--play mis", "misere or normal"),
+        ("--eval some", "exact or none"),
+        ("--skill 101", "0 to 100"),
+        ("--engine 'open", "quote"),
+        ("--port 8000", "--gui"),
+    ] {
+        let run = nim(&format!("c 4 1 {option}"), "");
+        assert_eq!(run.status, Some(2), "{option}");
+        assert_has(&run.err, fault);
+    }
+}
+
+#[test]
+fn letter_case_and_commas_change_nothing() {
+    assert_eq!(nim("C 4 1,2,1", "1 1\n").out, nim("c 4 1 2 1", "1 1\n").out);
+}
+
+#[test]
+fn a_game_that_is_already_over_says_who_won() {
+    for (args, result) in [
+        ("c 4 0 0", "Computer wins."),
+        ("h 4 0 0", "You win!"),
+        ("c 4 0 0 --play normal", "You win!"),
+        ("h 4 2 1 --game grundy --play normal", "Computer wins."),
+    ] {
+        let run = nim(args, "");
+        assert_has(&run.out, "already over");
+        assert_eq!((run.status, run.last_line()), (Some(0), result), "{args}");
+    }
+}
