@@ -43,6 +43,18 @@ macro_rules! sequence_traits {
 
         impl<T: Eq> Eq for $collection<T> {}
 
+        impl<T: PartialOrd> PartialOrd for $collection<T> {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                self.iter().partial_cmp(other)
+            }
+        }
+
+        impl<T: Ord> Ord for $collection<T> {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.iter().cmp(other)
+            }
+        }
+
         impl<T: std::hash::Hash> std::hash::Hash for $collection<T> {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
                 state.write_usize(self.len());
@@ -53,6 +65,12 @@ macro_rules! sequence_traits {
         impl<T> Extend<T> for $collection<T> {
             fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
                 items.into_iter().for_each(|item| self.push(item));
+            }
+        }
+
+        impl<'a, T: Copy> Extend<&'a T> for $collection<T> {
+            fn extend<I: IntoIterator<Item = &'a T>>(&mut self, items: I) {
+                self.extend(items.into_iter().copied());
             }
         }
 
@@ -67,6 +85,13 @@ macro_rules! sequence_traits {
         impl<T, const N: usize> From<[T; N]> for $collection<T> {
             fn from(items: [T; N]) -> Self {
                 items.into_iter().collect()
+            }
+        }
+
+        // Deriving this would ask for `T: Clone`.
+        impl<T> Clone for Iter<'_, T> {
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
             }
         }
 
