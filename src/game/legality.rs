@@ -24,31 +24,44 @@ impl Game {
     ///
     /// If the move is not legal in `position`.
     pub fn check(&self, position: &Position, played: Move) -> Result<(), IllegalMove> {
-        self.objection(position, played)
-            .map_or(Ok(()), |reason| Err(IllegalMove { played, reason }))
+        if self.allows(position, played) {
+            Ok(())
+        } else {
+            Err(IllegalMove { played, reason: self.objection(position, played) })
+        }
     }
 
-    fn objection(&self, position: &Position, played: Move) -> Option<String> {
+    /// Whether a move is legal, without the cost of saying why not.
+    pub(crate) fn allows(&self, position: &Position, played: Move) -> bool {
+        let Some(&size) = position.heaps().get(played.heap.wrapping_sub(1)) else { return false };
+        self.take_of(size, played.take).is_some_and(|take| {
+            let rest = size - played.take;
+            match played.split {
+                None => take.splits.contains(&0),
+                Some(stay) => {
+                    0 < stay && stay < rest && take.splits.contains(&stay.min(rest - stay))
+                }
+            }
+        })
+    }
+
+    /// What is wrong with a move that is not legal.
+    fn objection(&self, position: &Position, played: Move) -> String {
         let heap = played.heap;
         let Some(&size) = position.heaps().get(heap.wrapping_sub(1)) else {
-            return Some(format!("there is no heap {heap}; {}", self.playable_heaps(position)));
+            return format!("there is no heap {heap}; {}", self.playable_heaps(position));
         };
-        let Some(take) = self.take_of(size, played.take) else {
-            return Some(self.wrong_take(position, played, size));
-        };
-        let rest = size - played.take;
-        let allowed = match played.split {
-            None => take.splits.contains(&0),
-            Some(stay) => 0 < stay && stay < rest && take.splits.contains(&stay.min(rest - stay)),
-        };
-        (!allowed).then(|| self.wrong_split(played, &take, rest))
+        match self.take_of(size, played.take) {
+            Some(take) => self.wrong_split(played, &take, size - played.take),
+            None => self.wrong_take(position, played, size),
+        }
     }
 
     fn take_of(&self, size: u64, count: u64) -> Option<Take> {
-        match self.kind() {
-            Kind::Nim => (1..=size).contains(&count).then(|| self.take(size, count - 1)),
-            _ => self.takes(size).find(|take| take.count == count),
-        }
+        // The largest take that a heap of `count` sticks could have, if it has any.
+        let index = self.take_count(count).saturating_sub(1);
+        let take = (index < self.take_count(size)).then(|| self.take(size, index))?;
+        (take.count == count && !take.splits.is_empty()).then_some(take)
     }
 
     fn playable_heaps(&self, position: &Position) -> String {

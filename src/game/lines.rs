@@ -25,11 +25,17 @@ enum Encoding {
 }
 
 impl Encoding {
-    /// Goes by the byte order mark, or else by the zero halves of two ASCII characters.
-    fn of(start: &[u8]) -> Self {
-        match start {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Self::Utf16 { big_endian: false },
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Self::Utf16 { big_endian: true },
+    /// Goes by the zero halves of two ASCII characters, or else by a byte order mark if it is trusted.
+    fn of(start: &[u8], trusts_mark: bool) -> Self {
+        let (marked, text) = match start {
+            [0xff, 0xfe, text @ ..] => (Self::Utf16 { big_endian: false }, text),
+            [0xfe, 0xff, text @ ..] => (Self::Utf16 { big_endian: true }, text),
+            text => (Self::Utf8, text),
+        };
+        match text {
+            _ if trusts_mark && marked != Self::Utf8 => marked,
+            [1..=0x7f, 0, 1..=0x7f, 0, ..] => Self::Utf16 { big_endian: false },
+            [0, 1..=0x7f, 0, 1..=0x7f, ..] => Self::Utf16 { big_endian: true },
             _ => Self::Utf8,
         }
     }
@@ -41,6 +47,7 @@ pub(crate) struct Lines<R> {
     input: R,
     limit: usize,
     encoding: Option<Encoding>,
+    trusts_mark: bool,
     bytes: Vec<u8>,
     text: String,
     number: u64,
@@ -55,11 +62,18 @@ impl<R: BufRead> Lines<R> {
         Self::with_limit(input, MAX_LINE)
     }
 
+    /// A reader of text that opens with an ASCII word. Two stray bytes that look like the mark of
+    /// UTF-16 then spoil one line, and not all that follow.
+    pub fn of_commands(input: R) -> Self {
+        Self { trusts_mark: false, ..Self::new(input) }
+    }
+
     pub fn with_limit(input: R, limit: usize) -> Self {
         Self {
             input,
             limit,
             encoding: None,
+            trusts_mark: true,
             bytes: Vec::new(),
             text: String::new(),
             number: 0,
@@ -82,10 +96,6 @@ impl<R: BufRead> Lines<R> {
     /// Whether the input has turned out to be UTF-16.
     pub fn is_utf16(&self) -> bool {
         matches!(self.encoding, Some(Encoding::Utf16 { .. }))
-    }
-
-    pub fn input(&self) -> &R {
-        &self.input
     }
 
     /// The next line, without its ending or a byte order mark, or `None` at the end of input.
@@ -130,7 +140,7 @@ impl<R: BufRead> Lines<R> {
             return Ok(Gathered::EndOfInput);
         }
         if let Encoding::Utf16 { big_endian } =
-            *self.encoding.get_or_insert_with(|| Encoding::of(chunk))
+            *self.encoding.get_or_insert_with(|| Encoding::of(chunk, self.trusts_mark))
         {
             return self.gather_unit(big_endian);
         }

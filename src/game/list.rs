@@ -57,11 +57,6 @@ impl<R: BufRead> PositionList<R> {
         self.lines.number()
     }
 
-    /// The input, for example to see whether more of it is at hand.
-    pub fn get_ref(&self) -> &R {
-        self.lines.input()
-    }
-
     /// A warning for each title that was passed over, given once.
     pub fn take_notes(&mut self) -> Vec<String> {
         let titles = self.titles.drain(..);
@@ -93,7 +88,8 @@ impl<R: BufRead> Iterator for PositionList<R> {
                 }
             };
             match text.parse::<Position>() {
-                Ok(position) if position.heaps().is_empty() => {}
+                // Bare punctuation is an empty row of a table, or the bracket that opens a list.
+                Ok(position) if position.heaps().is_empty() && !text.contains("[]") => {}
                 Err(cause)
                     if !self.started && self.titles.len() < Self::MAX_TITLES && is_title(text) =>
                 {

@@ -92,10 +92,22 @@ impl FromStr for Position {
         if heaps.len() > Self::MAX_HEAPS {
             return Err(NotationError(format!("a position has at most {} heaps", Self::MAX_HEAPS)));
         }
-        if let Some(number) = grouped_number(text) {
+        if let Some(number) = grouped_by_commas(text) {
             return Err(NotationError(format!(
                 "{} could be one heap or several: write it without commas, or with a space after each",
                 quoted(number)
+            )));
+        }
+        if let Some(number) = grouped_otherwise(text) {
+            return Err(NotationError(format!(
+                "{} could be one heap or several: write a heap's digits together, with no leading zeros",
+                quoted(number)
+            )));
+        }
+        if text.trim_start_matches(is_separator).trim_end_matches(is_separator).contains(BRACKETS) {
+            return Err(NotationError(format!(
+                "{} has brackets among its heaps: write one position at a time",
+                quoted(text.trim())
             )));
         }
         Ok(Self { heaps })
@@ -107,18 +119,18 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
+const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
+
 fn is_separator(c: char) -> bool {
     c.is_whitespace()
-        || matches!(
-            c,
-            ',' | ';' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'' | '\u{feff}'
-        )
+        || BRACKETS.contains(&c)
+        || matches!(c, ',' | ';' | '|' | '"' | '\'' | '\u{feff}')
         || matches!(c, '\u{2018}' | '\u{2019}' | '\u{201c}' | '\u{201d}')
 }
 
 /// A stretch such as `1,000` whose commas may group thousands: it has that shape, and either
 /// a group starts with 0, or the list's other heaps are set apart in some other way.
-fn grouped_number(text: &str) -> Option<&str> {
+fn grouped_by_commas(text: &str) -> Option<&str> {
     if !text.contains(',') {
         return None;
     }
@@ -133,5 +145,25 @@ fn grouped_number(text: &str) -> Option<&str> {
                 && groups.split(',').all(|group| group.len() == 3)
                 && (several || groups.split(',').any(|group| group.starts_with('0')))
         })
+    })
+}
+
+/// A stretch such as `1'200` or `1 000`: three digits behind a mark that seldom does anything but
+/// group thousands, or behind a space when they start with 0 and the number before is not padded too.
+fn grouped_otherwise(text: &str) -> Option<&str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.char_indices().find_map(|(at, mark)| {
+        let rest = &text[at + mark.len_utf8()..];
+        let groups = match mark {
+            ' ' => rest.starts_with('0'),
+            '\'' | '\u{2019}' | '\u{a0}' | '\u{2009}' | '\u{202f}' => true,
+            _ => false,
+        };
+        if !groups || rest.len() - rest.trim_start_matches(is_digit).len() != 3 {
+            return None;
+        }
+        let start = text[..at].trim_end_matches(is_digit).len();
+        let longest = if mark == ' ' { 2 } else { 3 };
+        (1..=longest).contains(&(at - start)).then(|| &text[start..at + mark.len_utf8() + 3])
     })
 }
