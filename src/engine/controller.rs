@@ -106,7 +106,7 @@ impl Controller {
             Ok(Command::Stop) => self.stop(),
             Ok(Command::IsReady) => self.output.line(Reply::ReadyOk),
             Ok(Command::Go(ref go)) if go.infinite => {
-                self.waiting.push((command, self.stop_infinite.clone()))
+                self.waiting.push((command, self.stop_infinite.clone()));
             }
             _ => self.waiting.push((command, self.stop_finite.clone())),
         }
@@ -181,6 +181,11 @@ impl Output {
 
     pub fn error(&mut self, message: impl std::fmt::Display) {
         self.line(Reply::InfoString(format!("error: {message}")));
+    }
+
+    /// What a question gets that cannot be answered, so that its asker does not wait for ever.
+    pub fn no_response(&mut self) {
+        self.line(Reply::Response("none".to_owned()));
     }
 
     /// Whether all has been written.

@@ -59,12 +59,12 @@ impl Session {
     }
 
     pub fn list_moves(&self, output: &mut Output) {
-        if !self.is_sure(output) {
-            output.line(Reply::Response("none".to_owned()));
-        } else if self.can_list_moves(output) {
+        if self.is_sure(output) && self.can_list_moves(output) {
             let moves =
                 self.solver.rules().game.moves(&self.position).map(|played| played.to_string());
             output.line(Reply::Response(moves.collect::<Vec<_>>().join(" ")));
+        } else {
+            output.no_response();
         }
     }
 

@@ -82,7 +82,7 @@ impl Session {
             "skill" => options.skill = SKILL.read(value)?,
             "seed" => options.seed = SEED.read(value)?,
             "hash" => {
-                solver.set_hash(HASH.read(value)? as usize).map_err(|error| error.to_string())?
+                solver.set_hash(HASH.read(value)? as usize).map_err(|error| error.to_string())?;
             }
             "threads" => solver.set_threads(THREADS.read(value)? as usize),
             "multipv" => options.multi_pv = MULTI_PV.read(value)? as usize,

@@ -4,24 +4,24 @@ use std::io::BufRead;
 use std::time::Duration;
 
 use super::controller::Shared;
-use crate::game::{LineError, Lines};
+use crate::game::{LineError, Lines, plain};
 use crate::protocol::{Command, ParseError, Topic};
 
 /// How long `quit` gives the commands before it to finish.
 const GRACE: Duration = Duration::from_millis(500);
 /// Reading pauses when this many commands wait, so that a long script takes little memory.
-const BACKLOG: usize = 1024;
+const BACKLOG: usize = 4096;
 /// It goes on when a search has held them up for this long, since a `stop` may lie behind them.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub(super) fn read(input: impl BufRead, shared: &Shared) {
-    let mut lines = Lines::new(input);
+    let mut lines = Lines::of_commands(input);
     let mut outwaited = None;
     let quits = loop {
         let command = match lines.next_line() {
             Ok(Some(line)) if line.trim().is_empty() => continue,
             Ok(Some(line)) => {
-                log::debug!("< {line}");
+                log::debug!("< {}", plain(line));
                 line.parse()
             }
             Err(long @ LineError::TooLong(_)) => {

@@ -3,7 +3,7 @@
 use super::controller::Output;
 use super::job::Task;
 use super::options::Options;
-use crate::game::{Move, Player, Position, Rules};
+use crate::game::{IllegalMove, Move, Player, Position, Rules};
 use crate::protocol::{Command, Dialect, Go, ParseError, Reply, Topic};
 use crate::search::Limits;
 use crate::solver::Solver;
@@ -60,19 +60,24 @@ impl Session {
             Command::Position { start, mover, moves } => {
                 (self.position, self.mover) = (start, mover);
                 let result = self.play(&moves);
+                self.lift(Topic::Moves);
                 self.settle(Topic::Position, result, output);
             }
-            Command::Moves(moves) if self.is_sure(output) => {
-                let result = self.play(&moves);
-                self.settle(Topic::Position, result, output);
+            Command::Moves(moves) => {
+                self.lift(Topic::Moves);
+                if self.is_sure(output) {
+                    let result = self.play(&moves);
+                    self.settle(Topic::Moves, result, output);
+                } else {
+                    self.doubt(Topic::Moves);
+                }
             }
-            Command::Moves(_) => self.doubt(Topic::Position),
             Command::Go(go) => return self.go(go, output),
             Command::Perft(depth) => return self.perft(depth, output),
             Command::Query(query) if self.doubts.is_empty() => {
-                output.line(Reply::Response(self.answer(query)))
+                output.line(Reply::Response(self.answer(query)));
             }
-            Command::Query(_) => output.line(Reply::Response("none".to_owned())),
+            Command::Query(_) => output.no_response(),
             Command::MoveList => self.list_moves(output),
             Command::Draw if self.is_sure(output) => self.draw(output),
             Command::Help => super::inspect::help(output),
@@ -87,22 +92,26 @@ impl Session {
         output.error(&error);
         match error.topic {
             Topic::Go => return self.go(Go::to_depth(1), output),
-            Topic::Query => output.line(Reply::Response("none".to_owned())),
+            Topic::Query => output.no_response(),
             topic => self.doubt(topic),
         }
         None
     }
 
     fn settle(&mut self, topic: Topic, result: Result<(), String>, output: &mut Output) {
-        self.doubts.retain(|&doubt| doubt != topic);
+        self.lift(topic);
         if let Err(message) = result {
             output.error(message);
             self.doubt(topic);
         }
     }
 
+    fn lift(&mut self, topic: Topic) {
+        self.doubts.retain(|&doubt| doubt != topic);
+    }
+
     fn doubt(&mut self, topic: Topic) {
-        if matches!(topic, Topic::Position | Topic::Game | Topic::Play)
+        if matches!(topic, Topic::Position | Topic::Moves | Topic::Game | Topic::Play)
             && !self.doubts.contains(&topic)
         {
             self.doubts.push(topic);
@@ -115,19 +124,22 @@ impl Session {
         let setting = match doubt {
             Topic::Game => "Game",
             Topic::Play => "Play",
+            Topic::Moves => "moves command",
             _ => "position",
         };
         output.line(Reply::InfoString(format!("the last {setting} was refused; send a valid one")));
         false
     }
 
+    /// Plays all of `moves`, or none.
     fn play(&mut self, moves: &[Move]) -> Result<(), String> {
-        for &played in moves {
-            self.position
-                .play(&self.solver.rules().game, played)
-                .map_err(|why| format!("illegal move '{played}': {why}"))?;
-            self.mover = self.mover.other();
+        for (made, &played) in moves.iter().enumerate() {
+            if let Err(why) = self.position.play(&self.solver.rules().game, played) {
+                moves[..made].iter().rev().for_each(|&played| self.position.unmake(played));
+                return Err(illegal(&why));
+            }
         }
+        self.mover = self.mover.after(moves.len());
         Ok(())
     }
 
@@ -138,14 +150,12 @@ impl Session {
             return None;
         }
         let (game, position) = (&self.solver.rules().game, &self.position);
+        let objections = go.searchmoves.iter().map(|&played| game.check(position, played));
+        if let Err(why) = objections.collect::<Result<(), _>>() {
+            output.error(illegal(&why));
+        }
         let mut seen = rustc_hash::FxHashSet::default();
-        go.searchmoves.retain(|&played| {
-            let legal = game.check(position, played);
-            legal
-                .inspect_err(|why| output.error(format_args!("illegal move '{played}': {why}")))
-                .is_ok()
-                && seen.insert(played)
-        });
+        go.searchmoves.retain(|&played| game.allows(position, played) && seen.insert(played));
         Some(Task::Search(go))
     }
 
@@ -159,4 +169,8 @@ impl Session {
         }
         (self.is_sure(output) && self.can_list_moves(output)).then_some(Task::Perft(depth as u32))
     }
+}
+
+fn illegal(why: &IllegalMove) -> String {
+    format!("illegal move '{}': {why}", why.played())
 }

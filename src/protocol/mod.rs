@@ -34,15 +34,17 @@ impl std::fmt::Display for Dialect {
 /// What a line that could not be read was about, which decides what must follow from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    /// `position` or `moves`: the position is now in doubt.
+    /// `position`: the position is now in doubt.
     Position,
+    /// `moves`: the position stands, but the client may think that it has changed.
+    Moves,
     /// The `Game` option: the rules are now in doubt.
     Game,
     /// The `Play` option: the rules are now in doubt.
     Play,
     /// `go`: a `bestmove` is owed all the same.
     Go,
-    /// `query`: a `response` is owed all the same.
+    /// `query` or `movelist`: a `response` is owed all the same.
     Query,
     /// `bestmove`: the engine has moved, and badly.
     BestMove,
@@ -53,15 +55,19 @@ pub enum Topic {
 impl Topic {
     /// Goes by the first words alone, so it serves for a line that is too long to read.
     pub fn of(line: &str) -> Self {
-        let start: Vec<String> = line.split_whitespace().take(3).map(str::to_lowercase).collect();
+        // `game=kayles` is not the protocol, but there is no doubt what it is about.
+        let words =
+            line.split(|c: char| c.is_whitespace() || c == '=').filter(|word| !word.is_empty());
+        let start: Vec<String> = words.take(3).map(str::to_ascii_lowercase).collect();
         let start: Vec<&str> = start.iter().map(String::as_str).collect();
         match start[..] {
-            ["position" | "moves", ..] => Self::Position,
+            ["position", ..] => Self::Position,
+            ["moves", ..] => Self::Moves,
             ["setoption", "game", ..] | ["setoption", _, "game"] => Self::Game,
             ["setoption", "play", ..] | ["setoption", _, "play"] => Self::Play,
             ["go", "perft", ..] => Self::Other,
             ["go", ..] => Self::Go,
-            ["query", ..] => Self::Query,
+            ["query" | "movelist", ..] => Self::Query,
             ["bestmove", ..] => Self::BestMove,
             _ => Self::Other,
         }
