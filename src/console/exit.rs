@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 
+use crate::game::plain;
+
 /// Why a command did not do all of its work. An empty message is not printed.
 #[derive(Debug)]
 pub enum Failure {
@@ -62,6 +64,8 @@ pub fn warn(message: impl Display) {
 
 fn tell(label: &str, colour: AnsiColor, message: impl Display) {
     let style = colour.on_default().bold();
+    // A message may quote a file's name, which could hold a terminal's control codes.
+    let message = message.to_string().lines().map(plain).collect::<Vec<_>>().join("\n");
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }

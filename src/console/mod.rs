@@ -1,11 +1,13 @@
 //! What the two binaries share as command-line programs: exit statuses, Ctrl-C, progress,
-//! completions and manual pages.
+//! input that may be slow to come, completions and manual pages.
 
 mod exit;
+mod feed;
 mod manual;
 mod work;
 
 pub use exit::{Failure, finish, warn};
+pub use feed::Feed;
 pub use manual::Manual;
 pub use work::{Work, WorkArgs, parse_seconds};
 

@@ -42,5 +42,10 @@ impl Setup {
 
 /// The position that the arguments spell, as `1 2 1` or `1,2,1`.
 pub fn position(heaps: &[String]) -> Result<Position, Failure> {
-    heaps.join(" ").parse().map_err(Failure::bad_input)
+    let text = heaps.join(" ");
+    // An unset shell variable must not pass for the position with no heaps.
+    if text.trim().is_empty() {
+        return Err(Failure::bad_input("no heaps were given: write their sizes, as in 3 4 5"));
+    }
+    text.parse().map_err(Failure::bad_input)
 }

@@ -1,11 +1,12 @@
 //! `bouton solve`: who wins a position, or each position of a file.
 
+use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, StdoutLock, Write};
+use std::io::{self, BufWriter, Read, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bouton::console::{Failure, Work, warn};
+use bouton::console::{Failure, Feed, Work, warn};
 use bouton::game::{ListError, Move, Position, PositionList};
 use bouton::search::{Limits, Outcome};
 use bouton::solver::{Basis, Eval, Solution, Solver, WinningMoves};
@@ -14,6 +15,8 @@ use crate::setup::{self, Setup};
 
 /// The most winning moves that `--all` lists.
 const MOST_MOVES: usize = 1000;
+/// The longest that an answer waits in the buffer while more are found.
+const LONGEST_HELD: Duration = Duration::from_millis(100);
 
 /// Say who wins a position, by which move, and why
 #[derive(Debug, clap::Args)]
@@ -47,66 +50,71 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let position = setup::position(&args.heaps)?;
+    let position = args.file.is_none().then(|| setup::position(&args.heaps)).transpose()?;
     let (solver, limits, work) = args.setup.start(args.eval)?;
-    let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let mut run =
-        Run { solver, limits, work, out, all: args.all, json: args.json, unreached: None };
-    let result = match &args.file {
+    let out = &RefCell::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+    let (all, json) = (args.all, args.json);
+    let mut run = Run { solver, limits, work: &work, out, all, json, unreached: None };
+    let result = match args.file {
         Some(path) => run.solve_file(path),
-        None => run.solve(&position),
+        None => run.solve(&position.unwrap_or_default()),
     };
-    run.out.flush()?;
+    out.borrow_mut().flush()?;
     result?;
-    run.unreached.map_or(Ok(()), |why| Err(run.work.fell_short(why)))
+    run.unreached.map_or(Ok(()), |why| Err(work.fell_short(why)))
 }
 
-struct Run {
+struct Run<'a> {
     solver: Solver,
     limits: Limits,
-    work: Work,
-    out: BufWriter<StdoutLock<'static>>,
+    work: &'a Work,
+    /// Shared, so that whatever is about to take long can first send the answers so far.
+    out: &'a RefCell<BufWriter<StdoutLock<'static>>>,
     all: bool,
     json: bool,
     /// What to say at the end of the first answer that was not reached.
     unreached: Option<String>,
 }
 
-impl Run {
-    /// A bad line ends the run, so that line k of the output always answers position k.
-    fn solve_file(&mut self, path: &Path) -> Result<(), Failure> {
+impl Run<'_> {
+    /// A bad line ends the run, so that answer k is always to position k.
+    fn solve_file(&mut self, path: PathBuf) -> Result<(), Failure> {
+        let (work, out) = (self.work, self.out);
         let stdin = path == Path::new("-");
         let name = if stdin { "stdin".to_owned() } else { path.display().to_string() };
-        let unreadable =
-            |error: io::Error| Failure::BadInput(format!("cannot read {name}: {error}"));
-        let input: Box<dyn Read> = if stdin {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path).map_err(unreadable)?)
+        let open = move || -> io::Result<Box<dyn Read>> {
+            Ok(if stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
         };
-        let mut list = PositionList::new(BufReader::with_capacity(1 << 16, input));
-        let mut flushed = Instant::now();
+        // A script may wait for an answer before it sends the next position.
+        let mut list = PositionList::new(Feed::new(open, || {
+            out.borrow_mut().flush()?;
+            if work.is_stopped() { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
+        }));
+        let (mut flushed, mut answered) = (Instant::now(), 0);
         while let Some(read) = list.next() {
+            if work.is_stopped() {
+                let line = answered + 1;
+                let why = format!("the time ran out before line {line} of {name}");
+                return Err(work.fell_short(why));
+            }
             let position = read.map_err(|error| match error {
-                ListError::Io(error) => unreadable(error),
+                ListError::Io(error) => Failure::BadInput(format!("cannot read {name}: {error}")),
                 other => Failure::BadInput(format!("{name}, {other}")),
             })?;
             list.take_notes().into_iter().for_each(|note| warn(format_args!("{name}, {note}")));
-            if self.work.is_stopped() && self.unreached.is_some()
-                || self.work.interrupt().is_cancelled()
-            {
-                return Err(self.work.fell_short(format!(
-                    "the time ran out before line {} of {name}",
-                    list.line()
-                )));
-            }
+            answered = list.line();
+            let all_reached = self.unreached.is_none();
             self.solve(&position)?;
-            // A script may wait for this answer before it sends the next position.
-            let waits = !list.get_ref().buffer().iter().any(u8::is_ascii_digit);
-            if waits || flushed.elapsed() > Duration::from_millis(100) {
-                self.out.flush()?;
+            if all_reached && let Some(why) = &mut self.unreached {
+                *why = format!("{name}, line {answered}: {why}");
+            }
+            if flushed.elapsed() > LONGEST_HELD {
+                out.borrow_mut().flush()?;
                 flushed = Instant::now();
             }
+        }
+        if answered == 0 {
+            warn(format_args!("{name} has no positions"));
         }
         Ok(())
     }
@@ -114,8 +122,8 @@ impl Run {
     fn solve(&mut self, position: &Position) -> Result<(), Failure> {
         let Self { solver, limits, work, out, .. } = self;
         let solution = solver.solve(position, limits, &mut |progress| {
-            // Earlier answers need not wait for a slow one. A failure shows at the next write.
-            let _ = out.flush();
+            // A failure shows again at the next write.
+            let _ = out.borrow_mut().flush();
             let _ = work.watch(|| progress.to_string());
         });
         let winning = self.all.then(|| solver.winning_moves(position, MOST_MOVES, limits));
@@ -127,16 +135,12 @@ impl Run {
                 self.unreached = Some("Not every move was decided, so more may win.".to_owned());
             }
         }
+        let out = &mut *out.borrow_mut();
         if self.json {
             write_json(out, position, &solution, winning.as_ref())?;
         } else {
-            write_text(
-                out,
-                position,
-                &solution,
-                winning.as_ref(),
-                &solver.explain(position, &solution),
-            )?;
+            let reason = solver.explain(position, &solution);
+            write_text(out, position, &solution, winning.as_ref(), &reason)?;
         }
         Ok(())
     }
