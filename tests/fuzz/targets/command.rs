@@ -1,0 +1,15 @@
+//! A command that is read can be written in either dialect, and reads back the same.
+#![no_main]
+
+use bouton::protocol::{Command, Dialect};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match String::from_utf8_lossy(bytes).parse::<Command>() {
+        Ok(command) => {
+            for dialect in [Dialect::Ugi, Dialect::Uci] {
+                assert_eq!(command.in_dialect(dialect).to_string().parse().as_ref(), Ok(&command));
+            }
+        }
+        Err(error) => assert!(!error.message.contains(char::is_control), "{error:?}"),
+    }
+});
