@@ -35,7 +35,7 @@ impl Progress {
     /// Counts games, of which `done` are done already, up to a `total` if that is known.
     pub fn new(done: u64, total: Option<u64>) -> Self {
         let template = match total {
-            Some(_) => "{bar:20} {pos}/{len} games, {eta} left  {wide_msg}",
+            Some(_) => "{bar:12} {pos}/{len}, {eta} left  {wide_msg}",
             None => "{pos} games  {wide_msg}",
         };
         let style = ProgressStyle::with_template(template);

@@ -29,7 +29,7 @@ fn our_engine_passes() {
 #[test]
 fn a_wrong_answer_fails_its_own_check_alone() {
     let cases = [
-        ("impatient", "infinite", "> go infinite\n        < bestmove 1:1\n"),
+        ("impatient", "infinite", "sent bestmove before stop.\n        > ugi\n        < ugiok\n"),
         ("answers-stop", "idle stop", "a bestmove that no go asked for"),
         ("moves-when-over", "finished positions", "played 1:1 in 0 0 0"),
     ];

@@ -98,6 +98,36 @@ fn parse(text: &str) -> Result<Record, String> {
 fn is_cut_short(text: &str) -> bool {
     const OPENING: &str = "{\"format\":";
     let text = text.trim_end_matches('\0');
-    let unfinished = serde_json::from_str::<serde::de::IgnoredAny>(text).is_err();
+    let unfinished = text.parse::<serde_json::Value>().is_err_and(|error| error.is_eof());
     OPENING.starts_with(text) || (text.starts_with(OPENING) && unfinished)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = r#"{"format":1,"match":"m","index":0,"game":"nim","play":"normal","heaps":[1],"p1":"é\u001b","p2":"\"","moves":[{"move":"1:1","score":{"cp":-1},"time":1.5e-6}],"winner":"p1","termination":"normal"}"#;
+
+    #[test]
+    fn a_record_cut_at_any_byte_is_torn() {
+        for end in 1..LINE.len() {
+            let read = Records::new(&LINE.as_bytes()[..end]).next();
+            assert!(matches!(read, Some(Err(ReadError::Torn(1)))), "{end}: {read:?}");
+        }
+    }
+
+    /// A torn line gets dropped, which a record with a slip of the hand in it must not be.
+    #[test]
+    fn a_whole_line_is_never_torn() {
+        for line in [LINE.to_owned() + ",", LINE.replace("1.5e-6", "NaN")] {
+            let read = Records::new(line.as_bytes()).next();
+            assert!(matches!(read, Some(Err(ReadError::Line { .. }))), "{read:?}");
+        }
+    }
+
+    #[test]
+    fn a_record_is_written_as_it_was_read() {
+        let record = Records::new(LINE.as_bytes()).next().unwrap().unwrap();
+        assert_eq!(serde_json::to_string(&record).unwrap(), LINE);
+    }
 }

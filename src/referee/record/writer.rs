@@ -38,7 +38,10 @@ impl Recorder {
         let name = plain(&path.to_string_lossy());
         // A pipe or a device has no past, and holding its reading end would hide a broken pipe.
         let is_stream = path.metadata().is_ok_and(|found| !found.is_file());
-        let file = File::options().read(!is_stream).append(true).create(true).open(path);
+        let mut options = File::options();
+        // Windows cannot shorten a file that is open to append. There the lock does as well.
+        options.read(!is_stream).write(true).append(cfg!(unix)).create(true).truncate(false);
+        let file = options.open(path);
         let file = file.map_err(|error| format!("cannot open {name}: {error}"))?;
         let tail = if is_stream { Ok(Tail::Sound) } else { survey(&file, inspect) };
         Ok(Self { tail: tail.map_err(|cause| format!("{name}: {cause}"))?, file, name })
@@ -84,7 +87,8 @@ impl Recorder {
                 break;
             }
         }
-        self.file.set_len(end)
+        self.file.set_len(end)?;
+        self.file.seek(SeekFrom::End(0)).map(drop)
     }
 }
 
