@@ -89,7 +89,7 @@ impl Processes {
 
 #[track_caller]
 pub fn wait_until(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
+    let deadline = Instant::now() + Duration::from_mins(1);
     while !holds() {
         assert!(Instant::now() < deadline, "waited a minute in vain");
         std::thread::sleep(Duration::from_millis(10));

@@ -109,8 +109,8 @@ mod tests {
                     let theirs = whole.indices().filter(|&index| whole.players(index) == players);
                     theirs.map(|index| whole.round(index)).collect()
                 };
-                assert_eq!(rounds([first, second]), Vec::from_iter(0..games.div_ceil(2)));
-                assert_eq!(rounds([second, first]), Vec::from_iter(0..games / 2));
+                assert_eq!(rounds([first, second]), (0..games.div_ceil(2)).collect::<Vec<_>>());
+                assert_eq!(rounds([second, first]), (0..games / 2).collect::<Vec<_>>());
             }
         }
     }
