@@ -7,4 +7,5 @@ mod check;
 mod faults;
 mod interruptions;
 mod matches;
+mod person;
 mod records;

@@ -113,7 +113,7 @@ impl Tally {
 
     /// A warning, if enough games are repeats to make the statistics look surer than they are.
     pub fn dependence(&self) -> Option<String> {
-        (self.repeats > 0 && self.repeats >= self.games / 20).then(|| {
+        (!self.pairs.is_empty() && self.repeats >= (self.games / 20).max(1)).then(|| {
             format!(
                 "at least {} of the {} games repeat an earlier one move for move, so the games \
                  are not independent and the intervals are too narrow; use more openings",
