@@ -71,9 +71,7 @@ impl<R: BufRead> Iterator for PositionList<R> {
         loop {
             let line = self.lines.number() + 1;
             let text = match self.lines.next_line() {
-                Ok(Some(text)) => {
-                    text.split('#').next().unwrap_or_default().trim_end_matches('\u{1a}')
-                }
+                Ok(Some(text)) => without_comment(text).trim_end_matches('\u{1a}'),
                 Ok(None) if self.started => return None,
                 Ok(None) => {
                     let (line, _, cause) = self.titles.drain(..).next()?;
@@ -101,6 +99,15 @@ impl<R: BufRead> Iterator for PositionList<R> {
                 }
             }
         }
+    }
+}
+
+/// A spreadsheet's error values start with `#` too, and must not hide the rest of their row.
+fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    match line.find('#') {
+        Some(at) if !ERRORS.iter().any(|error| line[at..].starts_with(error)) => &line[..at],
+        _ => line,
     }
 }
 

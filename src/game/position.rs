@@ -87,7 +87,7 @@ impl FromStr for Position {
 
     /// Reads sizes apart by spaces, commas, semicolons or bars, in any brackets or quotes.
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        let sizes = words(text).take(Self::MAX_HEAPS + 1).map(|word| parse_number(word, "a heap"));
+        let sizes = words(text).take(Self::MAX_HEAPS + 1).map(size);
         let heaps = sizes.collect::<Result<Vec<u64>, _>>()?;
         if heaps.len() > Self::MAX_HEAPS {
             return Err(NotationError(format!("a position has at most {} heaps", Self::MAX_HEAPS)));
@@ -112,6 +112,12 @@ impl FromStr for Position {
         }
         Ok(Self { heaps })
     }
+}
+
+/// A table with empty cells is often saved with `3.0` for 3. `3.000` may be 3000, so it is refused.
+fn size(word: &str) -> Result<u64, NotationError> {
+    let whole = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
+    whole.parse().or_else(|_| parse_number(word, "a heap"))
 }
 
 /// The words of a list, however it is punctuated.

@@ -1,0 +1,83 @@
+//! Lists of positions, as people save them.
+
+use std::io::BufReader;
+
+use bouton::game::PositionList;
+
+/// Each position or error, when the input arrives `piece` bytes at a time.
+fn read_in_pieces(bytes: &[u8], piece: usize) -> Vec<String> {
+    let list = PositionList::new(BufReader::with_capacity(piece, bytes));
+    list.map(|read| read.map_or_else(|error| error.to_string(), |heaps| heaps.to_string()))
+        .collect()
+}
+
+fn read(text: &str) -> Vec<String> {
+    read_in_pieces(text.as_bytes(), 8192)
+}
+
+#[test]
+fn the_way_a_list_is_saved_changes_nothing() {
+    for text in [
+        "1 2 1\n30 4\n",
+        "1 2 1\r\n30 4",
+        "\u{feff}1,2,1\r30,4,\r\x1a",
+        "\n# 2 openings\n1;2;1 # é\n;;\n\t\n30;4;\n",
+        "[\n  [1, 2, 1],\n  [30, 4]\n]\n",
+        "\u{feff}Начала\na,b,c\n1,2,1\n30,4\n",
+    ] {
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            for piece in [4, 5, 7, 8192] {
+                assert_eq!(read_in_pieces(&bytes, piece), ["1 2 1", "30 4"], "{bytes:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_by_its_number_and_the_list_goes_on() {
+    assert_eq!(
+        read("1\r\n\r\n2 x\r\n3\r\n"),
+        ["1", "line 3: 'x' is not a whole number, as a heap must be", "3"]
+    );
+    assert!(read("#DIV/0!,2,1")[0].starts_with("line 1: '#DIV/0!' is not"));
+    assert!(read("1,#N/A,1")[0].starts_with("line 1: '#N/A' is not"));
+    assert!(read_in_pieces(b"1\n2 \xff\n", 64)[1].starts_with("line 2: '\u{fffd}' is not"));
+    assert!(read_in_pieces(b"\xff\xfe1\x002", 64)[0].starts_with("line 1: '1\u{fffd}' is not"));
+}
+
+#[test]
+fn titles_are_passed_over_with_a_note_but_only_above_a_position() {
+    let mut list = PositionList::new(&b"My openings\n\na,b\n1 2\n"[..]);
+    assert_eq!(list.next().unwrap().unwrap().heaps(), [1, 2]);
+    assert_eq!(
+        list.take_notes(),
+        ["line 1: taking 'My openings' for a title", "line 3: taking 'a,b' for a title"]
+    );
+    assert_eq!((list.line(), list.take_notes().len()), (4, 0));
+    for (text, line) in [("two\n", 1), ("x 3 4\n1", 1), ("1\ntwo\n", 2), ("a\nb\nc\nd\n1", 4)] {
+        let lines = read(text);
+        assert!(lines.iter().any(|l| l.starts_with(&format!("line {line}: "))), "{lines:?}");
+    }
+    assert_eq!(read("a\nb\nc\n1"), ["1"]);
+}
+
+#[test]
+fn empty_brackets_are_a_position_and_an_empty_row_is_not() {
+    assert_eq!(read("1\n[]\n,,\n\"\"\n"), ["1", ""]);
+}
+
+#[test]
+fn a_line_may_hold_16_mib() {
+    let line = |bytes: usize| format!("{}7\r\n", "#".repeat(bytes - 1));
+    let text = [line(16 << 20), line((16 << 20) + 1), line(17 << 20), "x\n".to_owned()].concat();
+    assert_eq!(
+        read(&format!("5\n{text}")),
+        [
+            "5",
+            "line 3: the line is longer than 16777216 bytes",
+            "line 4: the line is longer than 16777216 bytes",
+            "line 5: 'x' is not a whole number, as a heap must be"
+        ]
+    );
+}

@@ -1,0 +1,101 @@
+//! The heap games read straight from their definitions. It shares no code with the library.
+
+use std::collections::HashMap;
+
+/// A move as (heap, take, stay), with heaps counted from 1.
+pub type Move = (usize, u64, Option<u64>);
+
+/// Whether `game` lets a move take `take` sticks and leave these heaps, none of them empty.
+fn may_leave(game: &str, take: u64, parts: &[u64]) -> bool {
+    match game {
+        "nim" => take > 0 && parts.len() < 2,
+        "grundy" => take == 0 && matches!(parts, [a, b] if a != b),
+        "one-or-two" => may_leave("sub:1,2", take, parts),
+        "kayles" => may_leave("0.77", take, parts),
+        "dawson-chess" => may_leave("0.137", take, parts),
+        "dawson-kayles" => may_leave("0.07", take, parts),
+        "officers" => may_leave("0.6", take, parts),
+        "treblecross" => may_leave("0.007", take, parts),
+        _ => match game.strip_prefix("sub:") {
+            Some(set) => parts.len() < 2 && set.split(',').any(|number| number.parse() == Ok(take)),
+            None => {
+                let digit = game.chars().filter_map(|c| c.to_digit(8)).nth(take as usize);
+                digit.unwrap_or(0) >> parts.len() & 1 == 1
+            }
+        },
+    }
+}
+
+/// The heaps after a move, if it is legal.
+pub fn after(game: &str, heaps: &[u64], (heap, take, stay): Move) -> Option<Vec<u64>> {
+    let rest = heaps.get(heap.checked_sub(1)?)?.checked_sub(take)?;
+    let parts = match stay {
+        Some(stay) => vec![stay, rest.checked_sub(stay)?],
+        None => Vec::from_iter((rest > 0).then_some(rest)),
+    };
+    let mut heaps = heaps.to_vec();
+    heaps[heap - 1] = stay.unwrap_or(rest);
+    heaps.extend(parts.get(1));
+    (!parts.contains(&0) && may_leave(game, take, &parts)).then_some(heaps)
+}
+
+/// The legal moves in the protocol's order, each split named by its smaller part.
+pub fn moves(game: &str, heaps: &[u64]) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for (heap, &size) in (1..).zip(heaps) {
+        for take in 0..=size {
+            let stays = (0..=(size - take) / 2).map(|stay| (stay > 0).then_some(stay));
+            moves.extend(stays.map(|stay| (heap, take, stay)));
+        }
+    }
+    moves.retain(|&played| after(game, heaps, played).is_some());
+    moves
+}
+
+pub fn notation((heap, take, stay): Move) -> String {
+    stay.map_or(format!("{heap}:{take}"), |stay| format!("{heap}:{take}:{stay}"))
+}
+
+/// Whether the player to move wins, by brute force.
+pub fn wins(game: &str, misere: bool, heaps: &[u64]) -> bool {
+    fn solve(
+        game: &str,
+        misere: bool,
+        mut heaps: Vec<u64>,
+        known: &mut HashMap<Vec<u64>, bool>,
+    ) -> bool {
+        heaps.retain(|&size| size > 0);
+        heaps.sort_unstable();
+        if let Some(&wins) = known.get(&heaps) {
+            return wins;
+        }
+        let moves = moves(game, &heaps);
+        let mut options = moves.iter().filter_map(|&played| after(game, &heaps, played));
+        let wins =
+            misere && moves.is_empty() || options.any(|option| !solve(game, misere, option, known));
+        known.insert(heaps, wins);
+        wins
+    }
+    solve(game, misere, heaps.to_vec(), &mut HashMap::new())
+}
+
+/// The moves that win, as they are written.
+pub fn winning_moves(game: &str, misere: bool, heaps: &[u64]) -> Vec<String> {
+    let loses = |&played: &Move| !wins(game, misere, &after(game, heaps, played).unwrap());
+    moves(game, heaps).into_iter().filter(loses).map(notation).collect()
+}
+
+/// One game of each kind.
+pub const GAMES: [&str; 11] = [
+    "nim",
+    "one-or-two",
+    "kayles",
+    "dawson-chess",
+    "dawson-kayles",
+    "officers",
+    "treblecross",
+    "grundy",
+    "sub:2,3",
+    "0.145",
+    "4.12",
+];

@@ -1,0 +1,127 @@
+//! Reading games, plays, moves and positions.
+
+use std::str::FromStr;
+
+use bouton::game::{Game, Move, NotationError, Play, Position};
+
+fn refusal<T: FromStr<Err = NotationError>>(text: &str) -> String {
+    text.parse::<T>().err().unwrap_or_else(|| panic!("{text:?} was accepted")).to_string()
+}
+
+fn set(size: u64) -> String {
+    format!("sub:{}", Position::from(Vec::from_iter(1..=size)))
+}
+
+#[test]
+fn a_game_is_read_however_it_is_spelt() {
+    for (typed, name) in [
+        (" NIM\r", "nim"),
+        ("Dawson's Chess", "dawson-chess"),
+        ("dawson_kayles", "dawson-kayles"),
+        ("Grundy\u{2019}s game", "grundy"),
+        (".137", "0.137"),
+        ("0.7700", "0.77"),
+        ("4.", "4.0"),
+        ("SUB:{4, 1, 3, 1}", "sub:1,3,4"),
+    ] {
+        assert_eq!(typed.parse::<Game>().unwrap().to_string(), name);
+    }
+    assert_eq!("sub:1,2".parse::<Game>(), "one-or-two".parse());
+    assert_eq!(["MISÈRE", "Normal "].map(str::parse), [Ok(Play::Misere), Ok(Play::Normal)]);
+    assert_eq!(refusal::<Play>("last"), "'last' is not a play: choose misere or normal");
+}
+
+#[test]
+fn a_bad_game_gets_a_short_error_that_says_what_is_accepted() {
+    let long = format!("0.{}", "7".repeat(10_000));
+    let (code, set) = ("1 to 256 digits from 0 to 7", "1 to 1000 numbers, each from 1 to 1000000");
+    let codes = ["0.8", "0.", ".", "1.7", "0.7.7", "77", "0.7 7", &long].map(|text| (text, code));
+    let sets = ["sub:", "sub:0", "sub:1,x", "sub:-1", "sub:1.5", "sub:1-3"].map(|text| (text, set));
+    for (text, limit) in codes.into_iter().chain(sets).chain([("kayls", "'kayls'"), ("", "''")]) {
+        let error = refusal::<Game>(text);
+        assert!(
+            [limit, "kayles", "sub:1,3,4", "0.137"].iter().all(|s| error.contains(s)),
+            "{error}"
+        );
+        assert!(error.len() < 400, "{error}");
+    }
+}
+
+#[test]
+fn each_limit_is_reached_and_not_passed() {
+    let accepted = |text: String| text.parse::<Game>().is_ok();
+    assert_eq!([256, 257].map(|n| accepted(format!("0.{}", "7".repeat(n)))), [true, false]);
+    assert_eq!([1000, 1001].map(|n| accepted(set(n))), [true, false]);
+    assert_eq!([1_000_000, 1_000_001].map(|n| accepted(format!("sub:{n}"))), [true, false]);
+    assert_eq!("1 ".repeat(100_000).parse::<Position>().unwrap().heaps().len(), 100_000);
+    assert_eq!(refusal::<Position>(&"1 ".repeat(100_001)), "a position has at most 100000 heaps");
+    assert_eq!("18446744073709551615".parse(), Ok(Position::from(vec![u64::MAX])));
+    assert!(refusal::<Position>("18446744073709551616").contains("too large"));
+}
+
+#[test]
+fn a_code_is_put_in_words() {
+    for (code, rule) in [
+        ("0.0", "No heap has a move."),
+        (
+            "4.12",
+            "Split a heap in two; or take a whole heap of 1; or take 2 sticks from a larger heap.",
+        ),
+        ("0.404", "Take 1 or 3 sticks and split what is left in two."),
+    ] {
+        assert_eq!(code.parse::<Game>().unwrap().rule(), rule);
+    }
+}
+
+#[test]
+fn a_move_has_two_or_three_numbers() {
+    assert_eq!("2:1".parse(), Ok(Move { heap: 2, take: 1, split: None }));
+    assert_eq!(" 1:0:3 ".parse(), Ok(Move { heap: 1, take: 0, split: Some(3) }));
+    for text in ["", "2", "2:", ":1", "1:2:", "1:2:3:4", "1:-1", "a:1", "1:18446744073709551616"] {
+        assert!(refusal::<Move>(text).starts_with(&format!("'{text}' is not a move")));
+    }
+}
+
+#[test]
+fn a_position_is_read_however_it_is_punctuated() {
+    for text in [
+        "1,2,1",
+        " 1\t2  1\r",
+        "[1, 2, 1],",
+        "(1;2;1)",
+        "|1|2|1|",
+        "1.0,2.00,1,,",
+        "\"1\",'2',“1”",
+        "\u{feff}01 +2 1",
+    ] {
+        assert_eq!(text.parse(), Ok(Position::from(vec![1, 2, 1])), "{text}");
+    }
+    for text in ["7,100,200", "7 100 200", "[7, 100, 200]", "007 100 200", "'7' '100' '200'"] {
+        assert_eq!(text.parse(), Ok(Position::from(vec![7, 100, 200])), "{text}");
+    }
+    assert_eq!("007 008".parse(), Ok(Position::from(vec![7, 8])));
+}
+
+#[test]
+fn a_position_that_could_be_misread_is_refused_by_the_word_at_fault() {
+    for (text, start) in [
+        ("1 -2", "'-2' is negative"),
+        ("1 two", "'two' is not a whole number"),
+        ("1.5", "'1.5' is not a whole number"),
+        ("1.000", "'1.000' is not a whole number"),
+        ("-1.0", "'-1.0' is not a whole number"),
+        ("1e3", "'1e3' is not a whole number"),
+        ("1 \x1b[2J", "'\\u{1b}' is not a whole number"),
+        ("1,000", "'1,000' could be one heap or several"),
+        ("5 1,200", "'1,200' could be one heap or several"),
+        ("\"1,200\",5", "'1,200' could be one heap or several"),
+        ("5 12 000", "'12 000' could be one heap or several"),
+        ("5;1'200", "'1'200' could be one heap or several"),
+        ("120\u{202f}500", "'120\u{202f}500' could be one heap or several"),
+        ("[[1,2],[3,4]]", "'[[1,2],[3,4]]' has brackets among its heaps"),
+        ("1) 3 4 5", "'1) 3 4 5' has brackets among its heaps"),
+    ] {
+        let error = refusal::<Position>(text);
+        assert!(error.starts_with(start), "{error}");
+    }
+}
