@@ -1,0 +1,93 @@
+//! Input that is untidy, or wrong.
+
+use crate::client::{Client, after, answers, replies};
+
+fn replies_to(bytes: &[u8]) -> Vec<String> {
+    Client::start(&[]).send_bytes(bytes).end_input().quiet_exit()
+}
+
+#[test]
+fn case_spacing_and_encoding_change_nothing() {
+    let text = "\u{feff}SetOption  NAME\tplay VALUE Normal \r\n\r\n \t\r\n POSITION Heaps 1\t2  1 MOVES 1:1\rQuery FEN\r\nGO Depth 1";
+    let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes().to_vec(), utf16] {
+        let lines = replies_to(&bytes);
+        assert_eq!((&*lines[0], &*answers(&lines)[0].best), ("response 0,2,1 p2", "2:1"));
+    }
+}
+
+#[test]
+fn bytes_that_are_not_text_spoil_only_their_own_line() {
+    for bad in
+        [&b"\xff\xfe"[..], b"\xfe\xff go", b"\xff\xfe\0", b"\0", b"debug \xc3", b"\x1b[2J\x0b\x07"]
+    {
+        let lines = replies_to(&[bad, b"\nquery turn\n"].concat());
+        assert!(
+            lines[0].starts_with("info string error: ") && !lines[0].contains(char::is_control)
+        );
+        assert_eq!(lines[1..], ["response 1"]);
+    }
+}
+
+#[test]
+fn an_error_names_the_word_at_fault_and_the_daemon_goes_on() {
+    for (line, word) in [
+        ("position heaps 1 2 moves 2:1 2:5 1:1", "2:5"),
+        ("position heaps 1 -2", "-2"),
+        ("position heaps 1 two", "two"),
+        ("position heaps 1.5", "1.5"),
+        ("position heaps 18446744073709551616", "18446744073709551616"),
+        ("position 1 2", "1"),
+        ("position fen 1,2 p3", "p3"),
+        ("position startpos 1:1", "1:1"),
+        ("moves 1:1 e2e4", "e2e4"),
+        ("go depth x", "x"),
+        ("go depth -1", "-1"),
+        ("go movetime 1.5", "1.5"),
+        ("go time 5 inc 1 1", "inc"),
+        ("go deep 3", "deep"),
+        ("go searchmoves 9:1 8:1 1:1", "9:1"),
+        ("perft x", "x"),
+        ("query score", "score"),
+        ("debug maybe", "maybe"),
+        ("setoption Hash 5", "Hash"),
+        ("setoption name Ponder value true", "Ponder"),
+        ("setoption name Eval value good", "good"),
+        ("setoption name Play value last", "last"),
+        ("isready now", "now"),
+        ("Hello", "Hello"),
+    ] {
+        let lines = replies(&format!(
+            "{line} | d | position heaps 5 | setoption name Play value normal | movelist"
+        ));
+        let errors = after("info string error: ", &lines);
+        assert!(matches!(errors[..], [error] if error.contains(&format!("'{word}'"))), "{lines:?}");
+        assert_eq!(answers(&lines).len(), usize::from(line.starts_with("go")), "{line}");
+        assert_eq!(lines.last().unwrap(), "response 1:1 1:2 1:3 1:4 1:5");
+    }
+}
+
+#[test]
+fn nothing_is_said_of_a_game_in_doubt_until_the_same_setting_is_mended() {
+    let mends =
+        ["position startpos", "setoption name Game value nim", "setoption name Play value misere"];
+    for (refused, mend) in [
+        ("position heaps 1 x", 0),
+        ("position", 0),
+        ("position heaps 1 moves 1:2", 0),
+        ("moves 9:9", 0),
+        ("moves x", 0),
+        ("setoption name Game value kayls", 1),
+        ("setoption name Game", 1),
+        ("setoption name Game kayles", 1),
+        ("setoption Game=kayles", 1),
+        ("setoption name play value last", 2),
+    ] {
+        let others = [mends[(mend + 1) % 3], mends[(mend + 2) % 3], "uginewgame"].join(" | ");
+        let ask = "go depth 1 | go depth x | query turn | movelist | perft 1 | d";
+        let lines = replies(&format!("{refused} | {others} | {ask} | {} | query fen", mends[mend]));
+        let said: Vec<_> = lines.iter().filter(|line| !line.starts_with("info")).collect();
+        let (no_move, none) = ("bestmove (none)", "response none");
+        assert_eq!(said, [no_move, no_move, none, none, "response 1,3,5,7 p1"], "{refused}");
+    }
+}
