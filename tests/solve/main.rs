@@ -1,0 +1,23 @@
+//! `bouton solve` and `bouton games`, through the real binary.
+
+mod answers;
+#[allow(dead_code)]
+#[path = "../engine/client.rs"]
+mod client;
+mod endings;
+#[path = "../game/model.rs"]
+mod model;
+
+use client::Client;
+
+/// Heaps that pure search cannot finish.
+const ENDLESS: &str = "101 103 107 109 113 127 131";
+
+fn start(args: &str) -> Client {
+    Client::start(&Vec::from_iter(["solve"].into_iter().chain(args.split_whitespace())))
+}
+
+/// The lines of a run that must succeed.
+fn solve(args: &str) -> Vec<String> {
+    start(args).end_input().quiet_exit()
+}
