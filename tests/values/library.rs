@@ -132,12 +132,25 @@ fn tiny_jobs_finish_whatever_the_watch_says() {
 }
 
 #[test]
-fn threads_change_no_value() {
-    for (game, heap) in [("officers", 30_000), ("0.007", 12_000)] {
-        let mut values = start(game);
-        values.set_threads(3);
-        let _ = values.reach(heap, &mut |_| ControlFlow::Continue(()));
-        assert_eq!(listed(&values, heap), listed(&reached(game, heap), heap), "{game}");
+fn large_heaps_follow_the_definition_on_any_threads() {
+    // Each of these codes is one digit, which may leave one heap or two.
+    for (game, take, last) in [("officers", 1, 26_000), ("0.06", 2, 16_000), ("0.0006", 4, 12_000)]
+    {
+        let (mut expected, mut seen) = (vec![0; take + 1], [0; 1024]);
+        for rest in 1..=last - take {
+            for part in 0..=rest / 2 {
+                seen[expected[part] ^ expected[rest - part]] = rest;
+            }
+            expected.push(seen.iter().position(|&mark| mark != rest).unwrap());
+        }
+        for threads in [1, 3] {
+            let mut values = start(game);
+            values.set_threads(threads);
+            let _ = values.reach(last as u64, &mut |_| ControlFlow::Continue(()));
+            let wrong =
+                (0..=last).find(|&heap| values.get(heap as u64) != Some(expected[heap] as u64));
+            assert_eq!(wrong, None, "{game} on {threads} threads");
+        }
     }
 }
 

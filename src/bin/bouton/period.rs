@@ -85,10 +85,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 found.period, found.preperiod
             )?,
             None if values.may_prove_period() => {
-                writeln!(out, "No period of {game} is proved by heap {heap}.")?
+                writeln!(out, "No period of {game} is proved by heap {heap}.")?;
             }
             None => {
-                writeln!(out, "No period of {game} can be proved: no theorem covers this game.")?
+                writeln!(out, "No period of {game} can be proved: no theorem covers this game.")?;
             }
         }
         writeln!(out, "Heap {heap}, the last computed, has value {last}.")?;

@@ -63,10 +63,7 @@ pub(super) struct Sequence {
     /// The heap at which the method is chosen anew.
     review: usize,
     census: Census,
-    /// The heap and the work at the last review, if blocks were chosen, and their estimated cost.
-    promise: Option<(usize, u64, u64)>,
-    /// By how much blocks cost more than was estimated, in sixteenths, when they were last used.
-    overrun: u64,
+    forecast: Forecast,
 }
 
 impl Sequence {
@@ -84,8 +81,7 @@ impl Sequence {
             method: Method::Plain(Plain::default()),
             review: 0,
             census: Census::default(),
-            promise: None,
-            overrun: 16,
+            forecast: Forecast::default(),
         }
     }
 
@@ -119,6 +115,7 @@ impl Sequence {
                 })
             }
             (Method::Sieve(sieve), Table::Narrow(values)) => {
+                sieve.work_ahead(vectors, takes, values, end, quota, self.threads);
                 extend(values, end, bound, quota, |values, work| {
                     *work += sieve_cost;
                     vectors.run(
@@ -144,40 +141,61 @@ impl Sequence {
 
     fn choose<V: Vectors>(&mut self) {
         let (heap, bound) = (self.table.len(), self.bound);
-        // The faster methods take every digit to apply, and need some splits to repay them.
-        let first_fast = self.takes.largest() + 128;
         self.review = usize::MAX;
         let Table::Narrow(values) = &self.table else { return };
         if bound > sieve::BOUND {
             self.table = Table::Wide(values.iter().map(|&value| value.into()).collect());
-        } else if self.takes.splitting.is_empty() {
-        } else if heap < first_fast {
-            self.review = first_fast;
-        } else {
-            self.review = heap + heap / 4;
-            self.census.extend(values, bound);
-            let (space, rare) = self.census.sparsest(!self.takes.unequal);
-            let usual = self.census.usual_values();
-            let cost = Blocks::cost(rare, usual, bound);
-            self.overrun = match self.promise.take() {
-                Some((since, work, cost)) => {
-                    16 * (self.work - work) / (cost * (heap - since) as u64).max(1)
-                }
-                None => self.overrun - self.overrun / 8,
-            }
-            .max(16);
-            let faster = cost * self.overrun / 16 < Sieve::cost::<V>(&self.takes, heap, bound);
-            let wanted = self.choice == Choice::Blocks || self.choice == Choice::Fastest && faster;
-            if wanted && heap >= blocks::FIRST_HEAP && bound <= blocks::BOUND {
-                self.promise = Some((heap, self.work, cost));
-                if !matches!(&self.method, Method::Blocks(blocks) if blocks.suits(space, usual)) {
-                    self.method =
-                        Method::Blocks(Box::new(Blocks::new(values, bound, space, usual)));
-                }
-            } else if !matches!(self.method, Method::Sieve(_)) {
-                self.method = Method::Sieve(Sieve::new::<V>(&self.takes, bound));
-            }
+            return;
         }
+        if self.takes.splitting.is_empty() {
+            return;
+        }
+        // The faster methods take every digit to apply, and need some splits to repay them.
+        self.review = self.takes.largest() + 128;
+        if heap < self.review {
+            return;
+        }
+        self.review = heap + heap / 4;
+        self.census.extend(values, bound);
+        let (space, rare) = self.census.sparsest(&self.takes);
+        let usual = self.census.usual_values();
+        let estimate = Blocks::cost(rare, usual, bound);
+        let cost = self.forecast.correct(estimate, heap, self.work);
+        let wanted = match self.choice {
+            Choice::Fastest => cost < Sieve::cost::<V>(&self.takes, heap, bound),
+            forced => forced == Choice::Blocks,
+        };
+        if wanted && heap >= blocks::FIRST_HEAP && bound <= blocks::BOUND {
+            self.forecast.trial = Some((estimate, heap, self.work));
+            if !matches!(&self.method, Method::Blocks(blocks) if blocks.suits(space, usual)) {
+                self.method = Method::Blocks(Box::new(Blocks::new(values, bound, space, usual)));
+            }
+        } else if !matches!(self.method, Method::Sieve(_)) {
+            self.method = Method::Sieve(Sieve::new::<V>(&self.takes, bound));
+        }
+    }
+}
+
+/// Corrects the estimated cost of blocks by what they really took, since no estimate knows how
+/// hard a game's rare values are to find.
+#[derive(Clone, Debug, Default)]
+struct Forecast {
+    /// The estimate, the heap and the work at the last review, if it chose blocks.
+    trial: Option<(u64, usize, u64)>,
+    /// The real cost over the estimate, in sixteenths. It fades, so that blocks are tried again.
+    overrun: u64,
+}
+
+impl Forecast {
+    fn correct(&mut self, estimate: u64, heap: usize, work: u64) -> u64 {
+        // A trial that was cut short shows only the cost of setting up.
+        self.overrun = match self.trial.take().filter(|&(_, since, _)| heap > since + since / 8) {
+            Some((promised, since, before)) => {
+                16 * (work - before) / (promised * (heap - since) as u64)
+            }
+            None => self.overrun - self.overrun / 8,
+        };
+        estimate * self.overrun.max(16) / 16
     }
 }
 

@@ -4,6 +4,8 @@
 //! bits. The xor of two parts' keys is the key of their split, so a split on the odd side has one
 //! part from each side. To find all such splits, it is enough to try the few rare heaps.
 
+use super::takes::Takes;
+
 /// How many heaps have each key.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Census {
@@ -49,7 +51,7 @@ impl Census {
 
     /// The space with the fewest rare heaps, and how many it has. The Walsh-Hadamard transform
     /// gives the difference between the two sides for every mask at once.
-    pub fn sparsest(&self, with_parity: bool) -> (Space, usize) {
+    pub fn sparsest(&self, takes: &Takes) -> (Space, usize) {
         let mut excess: Vec<i64> = self.counts.iter().map(|&count| count.into()).collect();
         for half in (0..excess.len().ilog2()).map(|bit| 1 << bit) {
             for pair in excess.chunks_exact_mut(2 * half) {
@@ -57,13 +59,16 @@ impl Census {
                 low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
             }
         }
-        // Among equals the least mask wins, so that an unused bit does not change the choice.
-        let masks = (1..excess.len()).rev().filter(|mask| with_parity || mask & 1 == 0);
-        let Some(mask) = masks.max_by_key(|&mask| excess[mask].abs()) else {
-            return (Space { mask: 0, rare_is_odd: true }, 0);
-        };
-        let rare = (self.last - excess[mask].unsigned_abs() as usize) / 2;
-        (Space { mask, rare_is_odd: excess[mask] > 0 }, rare)
+        // The common side is not free to choose. A heap is common when its own value needs a rare
+        // part in its rests, so parity helps only if all its rests have the same.
+        let odd_take = takes.splitting_range().0 & 1;
+        let with_parity = !takes.unequal && takes.splitting.iter().all(|take| take & 1 == odd_take);
+        let spaces = (0..excess.len()).filter(|mask| with_parity || mask & 1 == 0).map(|mask| {
+            let rare_is_odd = mask & odd_take == 1;
+            let surplus = if rare_is_odd { -excess[mask] } else { excess[mask] };
+            (Space { mask, rare_is_odd }, (excess[0] + surplus).unsigned_abs() as usize / 2)
+        });
+        spaces.min_by_key(|&(_, rare)| rare).expect("the mask 0 is always among them")
     }
 
     /// How many values each belong to at least one heap in 2,000.

@@ -30,8 +30,8 @@ fn check(game: &str, start: &[u16], end: usize, quota: u64) -> Vec<u64> {
     let expected = by_definition(&game, start, end);
     let ways = [(Choice::Fastest, 1), (Choice::Sieve, 1), (Choice::Blocks, 1)];
     let ways = InstructionSet::available().flat_map(|set| ways.map(|way| (set, way)));
-    for (instructions, (choice, threads)) in
-        ways.chain([(InstructionSet::best(), (Choice::Blocks, 3))])
+    for (instructions, (choice, threads)) in ways
+        .chain([Choice::Sieve, Choice::Blocks].map(|choice| (InstructionSet::best(), (choice, 3))))
     {
         let mut sequence = Sequence::new(Takes::of(&game).unwrap(), start.to_vec());
         (sequence.instructions, sequence.choice, sequence.threads) =
@@ -86,7 +86,7 @@ proptest! {
 
 #[test]
 fn sparse_dense_and_parity_games() {
-    for game in ["0.6", "0.16", "0.354", "0.376", "0.007", "0.127", "0.104", "grundy"] {
+    for game in ["0.6", "0.16", "0.354", "0.376", "0.007", "0.764", "0.127", "0.104", "grundy"] {
         check(game, &[0], 6000, 20_000);
     }
 }

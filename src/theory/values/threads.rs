@@ -16,12 +16,16 @@ pub(super) fn quota(threads: usize, quota: u64) -> u64 {
     if threads == 1 { quota } else { 8 * quota * threads as u64 }
 }
 
-/// Does the job on each share, with up to a thread for each, and adds up the results.
-pub(super) fn sum<S: Send>(shares: &mut [S], job: impl Fn(&mut S) -> u64 + Sync) -> u64 {
+/// Does the job on each share, as `threads` come free, and adds up the results.
+pub(super) fn sum<S: Send>(
+    threads: usize,
+    shares: &mut [S],
+    job: impl Fn(&mut S) -> u64 + Sync,
+) -> u64 {
     if let [share] = shares {
         return job(share);
     }
-    let count = shares.len();
+
     let state = Mutex::new((shares.iter_mut(), 0));
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
     let next = || lock().0.next();
@@ -32,7 +36,7 @@ pub(super) fn sum<S: Send>(shares: &mut [S], job: impl Fn(&mut S) -> u64 + Sync)
         }
     };
     thread::scope(|scope| {
-        for _ in 1..count {
+        for _ in 1..threads {
             // If the system has no thread to give, the others take that share.
             let _ = thread::Builder::new().spawn_scoped(scope, work);
         }

@@ -124,7 +124,9 @@ impl<'a> Panel<'a> {
             |origin| if origin > 0 { format!(" − {}", grouped(origin)) } else { String::new() };
         let (low, left) =
             (origin(self.least, self.most, 100_000), origin(self.from, self.to, 1_000_000_000));
-        for tick in ticks(self.least - low, self.most - low, self.height as u64 / 36) {
+        for tick in
+            ticks(self.least - low, self.most - low, if self.height > 200.0 { 10 } else { 4 })
+        {
             let (x, y) = (LEFT - 8.0, self.y(low + tick));
             write!(f, r#"<path class="rule" d="M{LEFT} {y:.1}h{across}"/>"#)?;
             let label = if tick >= 1_000_000 { format!("{tick:.2e}") } else { grouped(tick) };

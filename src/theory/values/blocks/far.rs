@@ -32,7 +32,7 @@ impl Target {
     /// last few lanes of a row cost more to fill than to scan.
     pub fn restart(&mut self, exhaustive: bool, easy: bool, most: usize) {
         let unspent = self.pieces * PIECE;
-        self.budget = if self.regret > (self.budget + PIECE) / 8 {
+        self.budget = if self.regret > (self.budget + PIECE) / 5 {
             (self.budget + self.budget / 4 + PIECE).min(most)
         } else {
             (self.budget - unspent / 4) * 31 / 32
@@ -87,12 +87,14 @@ impl<V: Vectors> Far<'_, V> {
                 continue;
             };
             work += bitmaps.with(self.values, self.first, tile.number, parts, |bitmaps| {
-                let exhaustive = targets.iter_mut().filter(|target| target.exhaustive);
+                let exhaustive = targets
+                    .iter_mut()
+                    .filter_map(|target| target.exhaustive.then_some(&mut **target));
                 let mut work = self.gather(bitmaps, &tile.rare, exhaustive);
                 for piece in common {
                     let hungry = targets
                         .iter_mut()
-                        .filter_map(|target| target.take_piece().then_some(target));
+                        .filter_map(|target| target.take_piece().then_some(&mut **target));
                     work += self.gather(bitmaps, piece, hungry);
                 }
                 work
@@ -103,11 +105,11 @@ impl<V: Vectors> Far<'_, V> {
     }
 
     /// Adds the splits with these parts to the targets' rows, and returns the work.
-    fn gather<'a, 'b: 'a>(
+    fn gather<'a>(
         self,
         bitmaps: &[u8],
         parts: &Parts,
-        mut targets: impl Iterator<Item = &'a mut &'b mut Target>,
+        mut targets: impl Iterator<Item = &'a mut Target>,
     ) -> u64 {
         self.vectors.run(
             #[inline(always)]
@@ -117,7 +119,7 @@ impl<V: Vectors> Far<'_, V> {
                     let mut group: [_; GROUP] = std::array::from_fn(|_| None);
                     group[0] = Some(lead);
                     group[1..].fill_with(|| targets.next());
-                    let offset = |target: &Option<&mut &mut Target>| {
+                    let offset = |target: &Option<&mut Target>| {
                         target.as_ref().map_or(0, |target| target.value * self.layout.width)
                     };
                     let rows =

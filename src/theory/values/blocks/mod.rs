@@ -3,11 +3,13 @@
 //! Call what a move leaves to be split its rest. A block has a lane for each of a run of rests,
 //! and for each value a row of bits that says in which lanes some split has that value. [`far`]
 //! fills the rows from the heaps before the block. That leaves each heap a few candidates for its
-//! mex, which [`near`] settles. The space bears only on the speed: any gives the right values.
+//! mex, which [`low`] and [`near`] settle. The space bears only on the speed: any space gives the
+//! right values.
 
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 mod far;
+mod low;
 mod near;
 mod tile;
 
@@ -71,7 +73,7 @@ impl Blocks {
     /// The work for a heap, roughly, given how many heaps are `rare` and how many values `usual`.
     pub fn cost(rare: usize, usual: usize, bound: usize) -> u64 {
         let rows = (bound / 2).min(usual + 8);
-        (rare * rows * (1 + usual / 256) / 1000 + rare / 16 + bound / 2) as u64
+        (rare * rows * (1 + usual / 256) / 800 + rare / 8 + bound / 2 + 10) as u64
     }
 
     /// Whether a new one would be made as this one was.
@@ -106,6 +108,9 @@ impl Blocks {
     /// Puts the finished heaps in their tiles, and begins a block when all are in.
     fn file(&mut self, takes: &Takes, values: &[u16], quota: u64) -> u64 {
         let (layout, space) = (self.layout, self.near.space);
+        if !self.near.has_rare {
+            self.rare_end = values.len();
+        }
         let heaps = self.rare_end..values.len().min(self.rare_end + quota as usize / 2 + 1);
         let work = 2 * heaps.len() as u64;
         self.rare_end = heaps.end;
@@ -168,8 +173,8 @@ impl Blocks {
         let hungry = self.targets.iter().filter(|target| target.pieces > 0).count();
         let (mut end, mut planned) = (tile, 0);
         while let Some(tile) = self.tiles.get(end).filter(|_| planned < quota) {
-            planned +=
-                (LANES + (rows * tile.rare.count + hungry * tile.common.len() * PIECE) / 2) as u64;
+            let loads = rows * tile.rare.count + hungry * tile.common.len() * PIECE;
+            planned += (LANES + loads / 2) as u64;
             end += 1;
         }
         if self.bitmaps.len() < threads {
@@ -181,8 +186,9 @@ impl Blocks {
             shares[place % threads].0.extend(targets);
         }
         let tiles = &self.tiles[tile..end];
-        let work =
-            threads::sum(&mut shares, |(targets, bitmaps)| far.sweep(tiles, targets, bitmaps));
+        let work = threads::sum(threads, &mut shares, |(targets, bitmaps)| {
+            far.sweep(tiles, targets, bitmaps)
+        });
         self.far_work[0] += work;
         self.stage = Stage::Far { tile: end };
         if end == self.tiles.len() {

@@ -2,9 +2,10 @@
 //! split, whose larger part is inside the block, or from a far one that its row did not get.
 
 use super::far::Target;
+use super::low::Low;
 use crate::theory::values::space::Space;
 use crate::theory::values::takes::Takes;
-use crate::theory::values::vectors::{LANES, Row, Vectors, WORDS};
+use crate::theory::values::vectors::{LANES, Row, STRIP, Vectors, WORDS};
 
 /// The current block. Its first arrays have the low bytes of values, laid out for vectors.
 #[derive(Clone, Debug)]
@@ -16,6 +17,11 @@ pub(super) struct Near {
     large: [u8; 64 + LANES],
     /// The rows transposed: for each 64 values, the set of them that each lane has.
     sets: Vec<[Row; 64]>,
+    low: Low,
+    /// For even and odd rests, the values below 64 about which `low` has the whole truth.
+    certain: [u64; 2],
+    /// Whether the block has a rare heap so far.
+    pub has_rare: bool,
     pub space: Space,
     /// The rare heaps before the block.
     pub rare: Vec<u32>,
@@ -32,6 +38,9 @@ impl Near {
             small: std::array::from_fn(|place| values[LANES - place] as u8),
             large: [0; 64 + LANES],
             sets: vec![[[0; WORDS]; 64]; bound.div_ceil(64)],
+            low: Low::new(values, |heap| space.is_rare(values[heap].into(), heap)),
+            certain: [0; 2],
+            has_rare: true,
             space,
             rare: Vec::new(),
             first: 0,
@@ -44,7 +53,7 @@ impl Near {
     pub fn restart(&mut self, takes: &Takes, values: &[u16]) {
         let (least, most) = takes.splitting_range();
         (self.start, self.first) = (values.len(), values.len() - most);
-        self.end = self.first + LANES - 8 + least;
+        (self.end, self.has_rare) = (self.first + LANES - 8 + least, false);
         for (byte, &value) in self.large.iter_mut().zip(&values[self.start - 64..]) {
             *byte = value as u8;
         }
@@ -65,8 +74,15 @@ impl Near {
                     swap_corners::<2>(rows);
                     swap_corners::<1>(rows);
                 }
+                self.low.restart(&self.sets[0]);
             },
         );
+        self.certain = [0, 1].map(|rest| {
+            let exhaustive = targets.iter().take(64).filter(|target| target.exhaustive);
+            let certain =
+                exhaustive.filter(|target| self.space.needs_rare_part(target.value, rest));
+            certain.fold(0, |set, target| set | 1 << target.value)
+        });
     }
 
     /// Appends values until there are `end`, the block ends, `quota` is spent or a value has no
@@ -83,20 +99,48 @@ impl Near {
         vectors.run(
             #[inline(always)]
             || {
+                let (first, start, before) = (self.first, self.start, values.len());
+                let (splitting, shrinking) = (&takes.splitting[..], &takes.shrinking[..]);
+                let (heaps, least) = (before..end.min(self.end), splitting[0]);
                 let mut work = 0;
-                while values.len() < end.min(self.end) && work < quota {
-                    let mex = self.mex(vectors, takes, targets, values, &mut work);
-                    self.large[64 + values.len() - self.start] = mex as u8;
-                    values.push(mex as u16);
-                    if mex == targets.len() {
+                values.resize(heaps.end, 0);
+                let (table, mut done) = (&mut values[..], heaps.start);
+                for heap in heaps {
+                    let newest = heap - least - first;
+                    if newest % STRIP == 0 {
+                        self.low.begin_strip(vectors, newest);
+                    }
+                    let mut seen = self.low.set(newest);
+                    for take in &splitting[1..] {
+                        seen |= self.low.set(heap - take - first);
+                    }
+                    for take in shrinking {
+                        seen |= 1u64.unbounded_shl(table[heap - take].into());
+                    }
+                    let mut mex = seen.trailing_ones() as usize;
+                    let (missing, mut last) = (!seen & seen.wrapping_add(1), false);
+                    if missing & self.certain[(heap - least) % 2] == 0 {
+                        mex = self.mex(vectors, takes, targets, &table[..heap], seen, &mut work);
+                        if self.space.is_rare(mex, heap) {
+                            (self.has_rare, self.certain) = (true, [0; 2]);
+                        }
+                        last = mex == targets.len() || work >= quota;
+                    }
+                    (table[heap], done) = (mex as u16, heap + 1);
+                    self.large[64 + heap - start] = mex as u8;
+                    self.low.record(vectors, heap - first, newest, mex);
+                    if last {
                         break;
                     }
                 }
-                work
+                let count = done - before;
+                values.truncate(done);
+                work + (count * (10 + splitting.len() + shrinking.len())) as u64
             },
         )
     }
 
+    /// The value of the heap after `values`, of which `low` is a set of some options' values.
     #[inline(always)]
     fn mex<V: Vectors>(
         &mut self,
@@ -104,11 +148,12 @@ impl Near {
         takes: &Takes,
         targets: &mut [Target],
         values: &[u16],
+        low: u64,
         work: &mut u64,
     ) -> usize {
         let (heap, bound) = (values.len(), targets.len());
         for group in 0..self.sets.len() {
-            let mut seen = 0;
+            let mut seen = if group == 0 { low } else { 0 };
             for lane in takes.splitting.iter().map(|take| heap - take - self.first) {
                 seen |= self.sets[group][lane % 64][lane / 64 % WORDS];
             }
@@ -123,9 +168,10 @@ impl Near {
                 let Some(target) = targets.get_mut(value) else { return bound };
                 for rest in takes.splitting.iter().map(|take| heap - take) {
                     *work += 10;
-                    if self.has_near(vectors, values, rest, value, bound)
-                        || !(target.exhaustive && self.space.needs_rare_part(value, rest))
-                            && self.has_far(vectors, takes, target, values, rest, work)
+                    let near = self.has_near(vectors, values, rest, value, bound);
+                    let settled = target.exhaustive && self.space.needs_rare_part(value, rest);
+                    target.regret += if near && !settled { 10 } else { 0 };
+                    if near || !settled && self.has_far(vectors, takes, target, values, rest, work)
                     {
                         let lane = rest - self.first;
                         self.sets[group][lane % 64][lane / 64 % WORDS] |= bit;

@@ -39,9 +39,9 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Bitmaps for the values below `bound`, of which the `usual` ones should fit in 32 KiB.
+    /// Bitmaps for the values below `bound`, of which the `usual` ones should fit in the fastest cache.
     pub fn new(bound: usize, usual: usize) -> Self {
-        Self { width: 1 << (40_000 / usual.max(1)).clamp(128, 1024).ilog2(), bound }
+        Self { width: 1 << (40_000 / usual.max(1)).clamp(128, 512).ilog2(), bound }
     }
 
     pub fn span(self) -> usize {

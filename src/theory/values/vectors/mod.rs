@@ -14,16 +14,17 @@ pub(super) const LANES: usize = 64 * WORDS;
 pub(super) type Row = [u64; WORDS];
 /// How many rows [`Vectors::gather`] fills at once.
 pub(super) const GROUP: usize = 4;
+/// How many sets [`Vectors::insert`] adds to at once.
+pub(super) const STRIP: usize = 16;
 /// How many splits [`Vectors::sift`] takes at once.
-pub(super) const SIFT: usize = 32;
+pub(super) const SIFT: usize = 64;
 
 /// An instruction set. A value of the type is the proof that this processor has it.
 pub(super) trait Vectors: Copy + Send + Sync {
     /// How many values [`Self::sift`] can look for, a power of two.
     const SPAN: usize = 128;
-    /// About how many splits a dense game gets through in a nanosecond. At 1, sifting gains
-    /// nothing over marking every split.
-    const PACE: usize = 1;
+    /// Whether [`Self::sift`] is any faster than marking each split.
+    const SIFTS: bool = true;
 
     /// Runs `job`, which should be inlined, compiled for this instruction set.
     fn run<R>(self, job: impl FnOnce() -> R) -> R {
@@ -62,39 +63,53 @@ pub(super) trait Vectors: Copy + Send + Sync {
     #[inline]
     fn any_xor(self, left: &[[u8; 64]], right: &[[u8; 64]], value: u8) -> bool {
         let pairs = left.as_flattened().iter().zip(right.as_flattened());
-        pairs.fold(false, |any, (a, b)| any | (a ^ b == value))
+        pairs.fold(1, |least, (a, b)| least.min(a ^ b ^ value)) == 0
     }
 
     /// Whether `value` is ever the xor of one of `left` and its opposite, from the other end of `right`.
     #[inline]
     fn any_opposite(self, left: &[u16; 128], right: &[u16; 128], value: u16) -> bool {
-        left.iter().zip(right.iter().rev()).fold(false, |any, (a, b)| any | (a ^ b == value))
+        left.iter().zip(right.iter().rev()).fold(1, |least, (a, b)| least.min(a ^ b ^ value)) == 0
     }
 
     /// For which `i` the bit `left[i] ^ right[i] ^ base` of `wanted` is set. `wanted` has
     /// [`Self::SPAN`] bits, and all values are below 2^15.
     #[inline]
-    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u32 {
+    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u64 {
         (0..SIFT).fold(0, |hits, i| {
             let bit = usize::from(left[i] ^ right[i] ^ base);
-            hits | (wanted.get(bit / 64).map_or(0, |word| word >> (bit % 64) & 1) as u32) << i
+            hits | wanted.get(bit / 64).map_or(0, |word| word >> (bit % 64) & 1) << i
         })
     }
-}
 
-/// Makes a bit of each byte, which is 0 or 1.
-#[inline]
-pub(super) fn pack(bytes: &[u8; 64]) -> u64 {
-    // The product gathers the eight low bits in its top byte.
-    let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    bytes.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gather(eight))
+    /// The top bit of each byte.
+    #[inline]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        // The product gathers eight bits in its top byte.
+        let gather = |eight| {
+            (u64::from_le_bytes(eight) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081)
+                >> 56
+        };
+        bytes.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gather(eight))
+    }
+
+    /// Adds `others[i] ^ value` to each of `sets`, if it is below 64.
+    #[inline]
+    fn insert(self, sets: &mut [u64; STRIP], others: &[u64; STRIP], value: u64) {
+        for (set, other) in sets.iter_mut().zip(others) {
+            *set |= u64::from(other ^ value < 64) << ((other ^ value) % 64);
+        }
+    }
 }
 
 /// What every processor has.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portable;
 
-impl Vectors for Portable {}
+impl Vectors for Portable {
+    // Tests sift with it all the same, to hold the plainest statement of the sieve to the definition.
+    const SIFTS: bool = cfg!(test);
+}
 
 /// The instruction sets that there is code for.
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,10 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 #![expect(clippy::cast_possible_wrap, reason = "the intrinsics take bits as signed numbers")]
 
-#[expect(clippy::wildcard_imports, reason = "there are dozens, and their prefix names them")]
+#[allow(clippy::wildcard_imports, reason = "there are dozens, and their prefix names them")]
 use std::arch::x86_64::*;
 
-use super::{GROUP, Row, SIFT, Vectors};
+use super::{GROUP, Row, SIFT, STRIP, Vectors};
 
 /// The vector at the start of `items`.
 ///
@@ -71,8 +71,6 @@ instruction_set!(Avx512: "avx512bw", "avx512vl", "avx512vbmi2", "bmi1", "bmi2", 
 // `self` exists only if `detect` found the features that its instructions need.
 
 impl Vectors for Avx2 {
-    const PACE: usize = 3;
-
     #[inline(always)]
     fn run<R>(self, job: impl FnOnce() -> R) -> R {
         unsafe { Self::enter(job) }
@@ -142,19 +140,44 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u32 {
+    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u64 {
         unsafe {
-            let base = _mm256_set1_epi16(base as i16);
-            let low = _mm256_xor_si256(_mm256_xor_si256(load(left), load(right)), base);
-            let high = _mm256_xor_si256(load(&left[16..]), load(&right[16..]));
-            // Packing saturates, so a value outside the span has its top bit set, and a shuffle
-            // by such a byte gives 0.
-            let bytes = _mm256_packus_epi16(low, _mm256_xor_si256(high, base));
-            let bits = _mm256_shuffle_epi8(_mm256_set1_epi64x(EACH_BIT as i64), bytes);
-            let places = _mm256_and_si256(_mm256_srli_epi16::<3>(bytes), _mm256_set1_epi8(15));
-            let entries = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load(wanted)), places);
-            let misses = _mm256_cmpeq_epi8(_mm256_and_si256(entries, bits), _mm256_setzero_si256());
-            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<IN_ORDER>(misses)).cast_unsigned()
+            let (base, mut hits) = (_mm256_set1_epi16(base as i16), 0);
+            let wanted = _mm256_broadcastsi128_si256(load(wanted));
+            for start in [0, 32] {
+                let low = _mm256_xor_si256(load(&left[start..]), load(&right[start..]));
+                let high = _mm256_xor_si256(load(&left[start + 16..]), load(&right[start + 16..]));
+                // Packing saturates, so a value outside the span has its top bit set, and a
+                // shuffle by such a byte gives 0.
+                let bytes =
+                    _mm256_packus_epi16(_mm256_xor_si256(low, base), _mm256_xor_si256(high, base));
+                let bits = _mm256_shuffle_epi8(_mm256_set1_epi64x(EACH_BIT as i64), bytes);
+                let places = _mm256_and_si256(_mm256_srli_epi16::<3>(bytes), _mm256_set1_epi8(15));
+                let found = _mm256_and_si256(_mm256_shuffle_epi8(wanted, places), bits);
+                let misses = _mm256_cmpeq_epi8(found, _mm256_setzero_si256());
+                let misses = _mm256_movemask_epi8(_mm256_permute4x64_epi64::<IN_ORDER>(misses));
+                hits |= u64::from(!misses.cast_unsigned()) << start;
+            }
+            hits
+        }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        let (low, high) = unsafe {
+            (_mm256_movemask_epi8(load(bytes)), _mm256_movemask_epi8(load(&bytes[32..])))
+        };
+        u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
+    }
+
+    #[inline(always)]
+    fn insert(self, sets: &mut [u64; STRIP], others: &[u64; STRIP], value: u64) {
+        unsafe {
+            let (one, value) = (_mm256_set1_epi64x(1), _mm256_set1_epi64x(value as i64));
+            for (sets, others) in sets.as_chunks_mut().0.iter_mut().zip(others.chunks_exact(4)) {
+                let bits = _mm256_sllv_epi64(one, _mm256_xor_si256(load(others), value));
+                *sets = std::mem::transmute::<__m256i, [u64; 4]>(_mm256_or_si256(load(sets), bits));
+            }
         }
     }
 }
@@ -166,7 +189,6 @@ const EACH_BIT: u64 = 0x8040_2010_0804_0201;
 
 impl Vectors for Avx512 {
     const SPAN: usize = 512;
-    const PACE: usize = 8;
 
     #[inline(always)]
     fn run<R>(self, job: impl FnOnce() -> R) -> R {
@@ -228,14 +250,35 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u32 {
+    fn sift(self, left: &[u16; SIFT], right: &[u16; SIFT], base: u16, wanted: &[u64]) -> u64 {
         unsafe {
-            let base = _mm512_set1_epi16(base as i16);
-            let values = _mm512_xor_si512(_mm512_xor_si512(load(left), load(right)), base);
-            let within = _mm512_cmplt_epu16_mask(values, _mm512_set1_epi16(Self::SPAN as i16));
-            let entries = _mm512_permutexvar_epi16(_mm512_srli_epi16::<4>(values), load(wanted));
-            let one = _mm512_set1_epi16(1);
-            _mm512_mask_test_epi16_mask(within, entries, _mm512_shldv_epi16(one, one, values))
+            let (base, one) = (_mm512_set1_epi16(base as i16), _mm512_set1_epi16(1));
+            let mut hits = 0;
+            for start in [0, 32] {
+                let values = _mm512_xor_si512(load(&left[start..]), load(&right[start..]));
+                let values = _mm512_xor_si512(values, base);
+                let within = _mm512_cmplt_epu16_mask(values, _mm512_set1_epi16(Self::SPAN as i16));
+                let words = _mm512_permutexvar_epi16(_mm512_srli_epi16::<4>(values), load(wanted));
+                let bits = _mm512_shldv_epi16(one, one, values);
+                hits |= u64::from(_mm512_mask_test_epi16_mask(within, words, bits)) << start;
+            }
+            hits
+        }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        unsafe { _mm512_movepi8_mask(load(bytes)) }
+    }
+
+    #[inline(always)]
+    fn insert(self, sets: &mut [u64; STRIP], others: &[u64; STRIP], value: u64) {
+        unsafe {
+            let (one, value) = (_mm512_set1_epi64(1), _mm512_set1_epi64(value as i64));
+            for (sets, others) in sets.as_chunks_mut().0.iter_mut().zip(others.chunks_exact(8)) {
+                let bits = _mm512_sllv_epi64(one, _mm512_xor_si512(load(others), value));
+                *sets = std::mem::transmute::<__m512i, [u64; 8]>(_mm512_or_si512(load(sets), bits));
+            }
         }
     }
 }
