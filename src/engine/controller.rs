@@ -56,14 +56,18 @@ impl Shared {
     /// Writes the worker's lines.
     pub fn say(&self, lines: impl IntoIterator<Item = impl std::fmt::Display>) {
         let mut controller = self.lock();
-        lines.into_iter().for_each(|line| controller.output.line(line));
+        for line in lines {
+            controller.output.line(line);
+        }
         controller.flush();
     }
 
     /// Writes a job's last lines, takes the session back, and carries out what was waiting.
     pub fn finish(&self, session: Box<Session>, lines: Vec<String>) {
         let mut controller = self.lock();
-        lines.into_iter().for_each(|line| controller.output.line(line));
+        for line in lines {
+            controller.output.line(line);
+        }
         controller.session = Some(session);
         controller.searches_finished += 1;
         controller.resume();

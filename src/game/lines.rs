@@ -25,15 +25,18 @@ enum Encoding {
 }
 
 impl Encoding {
-    /// Goes by the zero halves of two ASCII characters, or else by a byte order mark if it is trusted.
-    fn of(start: &[u8], trusts_mark: bool) -> Self {
-        let (marked, text) = match start {
-            [0xff, 0xfe, text @ ..] => (Self::Utf16 { big_endian: false }, text),
-            [0xfe, 0xff, text @ ..] => (Self::Utf16 { big_endian: true }, text),
-            text => (Self::Utf8, text),
-        };
-        match text {
-            _ if trusts_mark && marked != Self::Utf8 => marked,
+    /// Goes by the byte order mark, if there is one.
+    fn of(start: &[u8]) -> Self {
+        match start {
+            [0xff, 0xfe, ..] => Self::Utf16 { big_endian: false },
+            [0xfe, 0xff, ..] => Self::Utf16 { big_endian: true },
+            _ => Self::of_ascii(start),
+        }
+    }
+
+    /// Goes by the zero halves of the first two characters.
+    fn of_ascii(start: &[u8]) -> Self {
+        match start.strip_prefix(b"\xff\xfe").or(start.strip_prefix(b"\xfe\xff")).unwrap_or(start) {
             [1..=0x7f, 0, 1..=0x7f, 0, ..] => Self::Utf16 { big_endian: false },
             [0, 1..=0x7f, 0, 1..=0x7f, ..] => Self::Utf16 { big_endian: true },
             _ => Self::Utf8,
@@ -47,7 +50,7 @@ pub(crate) struct Lines<R> {
     input: R,
     limit: usize,
     encoding: Option<Encoding>,
-    trusts_mark: bool,
+    detect: fn(&[u8]) -> Encoding,
     bytes: Vec<u8>,
     text: String,
     number: u64,
@@ -65,7 +68,7 @@ impl<R: BufRead> Lines<R> {
     /// A reader of text that opens with an ASCII word. Two stray bytes that look like the mark of
     /// UTF-16 then spoil one line, and not all that follow.
     pub fn of_commands(input: R) -> Self {
-        Self { trusts_mark: false, ..Self::new(input) }
+        Self { detect: Encoding::of_ascii, ..Self::new(input) }
     }
 
     pub fn with_limit(input: R, limit: usize) -> Self {
@@ -73,7 +76,7 @@ impl<R: BufRead> Lines<R> {
             input,
             limit,
             encoding: None,
-            trusts_mark: true,
+            detect: Encoding::of,
             bytes: Vec::new(),
             text: String::new(),
             number: 0,
@@ -140,7 +143,7 @@ impl<R: BufRead> Lines<R> {
             return Ok(Gathered::EndOfInput);
         }
         if let Encoding::Utf16 { big_endian } =
-            *self.encoding.get_or_insert_with(|| Encoding::of(chunk, self.trusts_mark))
+            *self.encoding.get_or_insert_with(|| (self.detect)(chunk))
         {
             return self.gather_unit(big_endian);
         }
@@ -179,6 +182,8 @@ impl<R: BufRead> Lines<R> {
             self.text.extend(
                 char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)),
             );
+        } else if let Ok(text) = str::from_utf8(&self.bytes) {
+            return text.trim_start_matches('\u{feff}');
         } else {
             self.text.push_str(&String::from_utf8_lossy(&self.bytes));
         }

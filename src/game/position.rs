@@ -87,6 +87,9 @@ impl FromStr for Position {
 
     /// Reads sizes apart by spaces, commas, semicolons or bars, in any brackets or quotes.
     fn from_str(text: &str) -> Result<Self, NotationError> {
+        if let Some(heaps) = plain_sizes(text) {
+            return Ok(Self { heaps });
+        }
         let sizes = words(text).take(Self::MAX_HEAPS + 1).map(size);
         let heaps = sizes.collect::<Result<Vec<u64>, _>>()?;
         if heaps.len() > Self::MAX_HEAPS {
@@ -112,6 +115,26 @@ impl FromStr for Position {
         }
         Ok(Self { heaps })
     }
+}
+
+/// Reads in one pass what programs write: numbers apart by spaces or commas. Anything else, and
+/// any number that might be a group of thousands, is left to the careful reading.
+fn plain_sizes(text: &str) -> Option<Vec<u64>> {
+    let (mut sizes, mut start) = (Vec::new(), 0);
+    for digits in text.as_bytes().split(|&byte| byte == b' ' || byte == b',') {
+        if digits.len() == 3 && (digits[0] == b'0' || text[..start].ends_with(',')) {
+            return None;
+        }
+        start += digits.len() + 1;
+        if !digits.is_empty() {
+            let append = |size: u64, &digit: &u8| {
+                size.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
+            };
+            let room = sizes.len() < Position::MAX_HEAPS;
+            sizes.push(digits.iter().try_fold(0, append).filter(|_| room)?);
+        }
+    }
+    Some(sizes)
 }
 
 /// A table with empty cells is often saved with `3.0` for 3. `3.000` may be 3000, so it is refused.

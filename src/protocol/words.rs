@@ -3,11 +3,10 @@
 
 use std::fmt;
 
-use nom::bytes::complete::{take_till1, take_while};
-use nom::combinator::{not, recognize, verify};
+use nom::bytes::complete::take_till1;
+use nom::combinator::{recognize, verify};
 use nom::error::ErrorKind;
 use nom::multi::many0_count;
-use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::{ParseError, Topic};
@@ -61,7 +60,13 @@ pub(super) fn whole_line<'a, T>(
 }
 
 pub(super) fn word(input: &str) -> Parsed<'_, &str> {
-    preceded(take_while(char::is_whitespace), take_till1(char::is_whitespace)).parse(input)
+    let input = input.trim_start();
+    // A line may hold megabytes of digits, which are passed over faster as bytes than as characters.
+    let ascii = input.bytes().take_while(u8::is_ascii_graphic).count();
+    match input.split_at(ascii) {
+        (found, rest) if ascii > 0 && rest.starts_with(' ') => Ok((rest, found)),
+        _ => take_till1(char::is_whitespace).parse(input),
+    }
 }
 
 /// The next word in lower case, to match against keywords.
@@ -79,8 +84,8 @@ pub(super) fn keyword<'a>(
 pub(super) fn text_before<'a>(
     ends: &'static [&str],
 ) -> impl Parser<&'a str, Output = &'a str, Error = Fault> {
-    let end = verify(word, |found: &str| ends.iter().any(|end| found.eq_ignore_ascii_case(end)));
-    recognize(many0_count(preceded(not(end), word))).map(str::trim)
+    let other = |found: &str| !ends.iter().any(|end| found.eq_ignore_ascii_case(end));
+    recognize(many0_count(verify(word, other))).map(str::trim)
 }
 
 /// The next word, which must be there and which `read` must accept.

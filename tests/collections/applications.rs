@@ -51,7 +51,7 @@ fn a_queue_finds_the_shortest_way_through_a_maze() {
             b'E' => break steps,
             b'#' => {}
             _ => {
-                frontier.extend([cell + 7, cell + 1, cell - 1, cell - 7].map(|to| (to, steps + 1)))
+                frontier.extend([cell + 7, cell + 1, cell - 1, cell - 7].map(|to| (to, steps + 1)));
             }
         }
     };

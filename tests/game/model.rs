@@ -16,13 +16,13 @@ fn may_leave(game: &str, take: u64, parts: &[u64]) -> bool {
         "dawson-kayles" => may_leave("0.07", take, parts),
         "officers" => may_leave("0.6", take, parts),
         "treblecross" => may_leave("0.007", take, parts),
-        _ => match game.strip_prefix("sub:") {
-            Some(set) => parts.len() < 2 && set.split(',').any(|number| number.parse() == Ok(take)),
-            None => {
-                let digit = game.chars().filter_map(|c| c.to_digit(8)).nth(take as usize);
-                digit.unwrap_or(0) >> parts.len() & 1 == 1
-            }
-        },
+        _ if game.starts_with("sub:") => {
+            parts.len() < 2 && game[4..].split(',').any(|number| number.parse() == Ok(take))
+        }
+        _ => {
+            let digit = game.chars().filter_map(|c| c.to_digit(8)).nth(take as usize);
+            digit.unwrap_or(0) >> parts.len() & 1 == 1
+        }
     }
 }
 

@@ -9,7 +9,7 @@ fn refusal<T: FromStr<Err = NotationError>>(text: &str) -> String {
 }
 
 fn set(size: u64) -> String {
-    format!("sub:{}", Position::from(Vec::from_iter(1..=size)))
+    format!("sub:{}", Position::from((1..=size).collect::<Vec<_>>()))
 }
 
 #[test]

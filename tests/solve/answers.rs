@@ -22,7 +22,7 @@ fn every_game_is_solved_as_by_brute_force() {
             for ((heaps, winning), line) in positions.iter().zip(&winning).zip(lines) {
                 let answer: Value = serde_json::from_str(&line).unwrap();
                 let legal =
-                    Vec::from_iter(model::moves(game, heaps).into_iter().map(model::notation));
+                    model::moves(game, heaps).into_iter().map(model::notation).collect::<Vec<_>>();
                 let outcome =
                     if !winning.is_empty() || misere && legal.is_empty() { "win" } else { "loss" };
                 let right = if winning.is_empty() { &legal } else { winning };

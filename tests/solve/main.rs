@@ -14,7 +14,7 @@ use client::Client;
 const ENDLESS: &str = "101 103 107 109 113 127 131";
 
 fn start(args: &str) -> Client {
-    Client::start(&Vec::from_iter(["solve"].into_iter().chain(args.split_whitespace())))
+    Client::start(&["solve"].into_iter().chain(args.split_whitespace()).collect::<Vec<_>>())
 }
 
 /// The lines of a run that must succeed.

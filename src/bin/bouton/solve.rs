@@ -146,33 +146,28 @@ impl Run<'_> {
     }
 }
 
-#[derive(serde::Serialize)]
-struct JsonLine<'a> {
-    heaps: &'a [u64],
-    outcome: String,
-    r#move: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<String>>,
-    /// Only there when the list is not known to be whole.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    more: bool,
-}
-
+/// Nothing here needs escaping, and `serde_json` writes numbers faster than `write!` does.
 fn write_json(
     out: &mut impl Write,
     position: &Position,
     solution: &Solution,
     winning: Option<&WinningMoves>,
 ) -> io::Result<()> {
-    let line = JsonLine {
-        heaps: position.heaps(),
-        outcome: solution.outcome.to_string(),
-        r#move: solution.best.as_ref().map(Move::to_string),
-        moves: winning.map(|winning| winning.moves.iter().map(Move::to_string).collect()),
-        more: winning.is_some_and(|winning| winning.more || !winning.complete),
-    };
-    serde_json::to_writer(&mut *out, &line)?;
-    writeln!(out)
+    out.write_all(br#"{"heaps":"#)?;
+    serde_json::to_writer(&mut *out, position.heaps())?;
+    write!(out, r#","outcome":"{}","move":"#, solution.outcome)?;
+    match solution.best {
+        Some(best) => write!(out, r#""{best}""#),
+        None => out.write_all(b"null"),
+    }?;
+    if let Some(winning) = winning {
+        let moves: Vec<String> = winning.moves.iter().map(Move::to_string).collect();
+        write!(out, r#","moves":{}"#, serde_json::to_string(&moves)?)?;
+        if winning.more || !winning.complete {
+            out.write_all(br#","more":true"#)?;
+        }
+    }
+    out.write_all(b"}\n")
 }
 
 fn write_text(

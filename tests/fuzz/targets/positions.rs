@@ -20,6 +20,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         positions.iter().flatten().map(|position| format!("[{position}]\n")).collect();
     assert_eq!(read(written.as_bytes(), 1), positions);
 
+    // A tab changes nothing, but takes a line off the quick path.
+    for line in String::from_utf8_lossy(bytes).lines() {
+        assert_eq!(line.parse::<Position>().ok(), format!("\t{line}").parse().ok());
+    }
+
     // Zero bytes at the start are how UTF-16 without a byte order mark is recognised.
     let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')) else { return };
     let marked = format!("\u{feff}{text}");
