@@ -8,6 +8,8 @@ mod setup;
 mod sheet;
 pub mod terminal;
 mod typed;
+#[cfg(feature = "gui")]
+pub mod web;
 mod words;
 
 pub use opponent::Seat;

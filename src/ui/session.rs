@@ -112,19 +112,19 @@ impl Session {
         self.opponent.hurry();
     }
 
+    /// Ends the computer's search. The next call of [`think`](Self::think) starts it anew.
+    pub(super) fn pause(&mut self) {
+        self.opponent.abandon();
+    }
+
     /// The ply before the person's last move, if they have made one.
     pub(super) fn undo_to(&self) -> Option<usize> {
         (0..self.sheet.ply()).rev().find(|&ply| Player::P1.after(ply) == self.setup.human())
     }
 
-    /// The ply after the person's next move that was undone, if there is one.
-    pub(super) fn redo_to(&self) -> Option<usize> {
-        (self.sheet.ply() < self.sheet.length()).then(|| self.sheet.ply() + 1)
-    }
-
     /// Goes to the position after `ply` moves, and past the computer's reply if it has made one.
     pub(super) fn seek(&mut self, ply: usize) {
-        self.opponent.abandon();
+        self.pause();
         self.sheet.seek(ply);
         if self.turn() == Turn::Move(Side::Computer) {
             self.sheet.seek(ply.saturating_add(1));

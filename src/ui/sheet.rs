@@ -53,6 +53,11 @@ impl Sheet {
         self.played.len() + self.undone.len()
     }
 
+    /// The ply after the next move that was undone, if there is one.
+    pub fn next_ply(&self) -> Option<usize> {
+        (self.ply() < self.length()).then(|| self.ply() + 1)
+    }
+
     pub fn mover(&self) -> Player {
         Player::P1.after(self.ply())
     }

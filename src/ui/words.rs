@@ -4,7 +4,6 @@ use super::Side;
 use super::opponent::Thought;
 use super::sheet::{Entry, Sheet};
 use crate::game::{Game, Move, Play, Rules};
-use crate::protocol::Score;
 
 /// The text with a capital.
 pub(super) fn capital(text: &str) -> String {
@@ -89,19 +88,6 @@ pub(super) fn report(Thought { info, decided_by }: &Thought) -> Option<String> {
         Some(what) => format!("; {what} decided"),
     };
     Some(format!("It {looked}{decided}."))
-}
-
-/// A score in a few words, for the player to move.
-pub(super) fn outlook(score: Score) -> String {
-    let result = match score.wins() {
-        Some(true) => "a win",
-        Some(false) => "a loss",
-        None => return "not proved".to_owned(),
-    };
-    match score {
-        Score::Mate(distance) => format!("{result} within {}", plies(distance.unsigned_abs())),
-        Score::Cp(_) => result.to_owned(),
-    }
 }
 
 /// Why a finished game is over, where `last` is the subject of its last move.

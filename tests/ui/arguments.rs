@@ -57,3 +57,11 @@ fn a_game_that_is_already_over_says_who_won() {
         assert_eq!((run.status, run.last_line()), (Some(0), result), "{args}");
     }
 }
+
+#[cfg(not(feature = "gui"))]
+#[test]
+fn without_the_page_gui_says_how_to_get_it() {
+    let run = nim("--gui", "");
+    assert_has(&run.err, "--features gui");
+    assert_eq!(run.status, Some(1));
+}

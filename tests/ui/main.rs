@@ -1,8 +1,12 @@
 //! A person's game: through a pipe, on a terminal, against other engines, and over HTTP.
 
+#[cfg(feature = "gui")]
+mod api;
 mod arguments;
 #[cfg(unix)]
 mod engines;
+#[cfg(feature = "gui")]
+mod http;
 mod pipe;
 #[cfg(unix)]
 mod pty;

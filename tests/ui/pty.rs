@@ -22,7 +22,7 @@ fn on_terminal(args: &[&str], variables: &[(&str, &str)]) -> (PtySession, String
     (terminal, pid)
 }
 
-pub fn terminate(pid: &str) {
+fn terminate(pid: &str) {
     assert!(Command::new("sh").args(["-c", r#"kill "$0""#, pid]).status().unwrap().success());
 }
 

@@ -98,6 +98,11 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    if args.gui && cfg!(not(feature = "gui")) {
+        return Err(Failure::failed(
+            "this nim was built without the browser page; install it again with --features gui",
+        ));
+    }
     let setup = args.setup().map_err(|why| {
         Failure::BadInput(format!(
             "{why}\n\nUsage: {USAGE}\n\nExample: nim c 4 1 2 1\n\
@@ -108,5 +113,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let recorder = args.record.as_deref().map(|path| Recorder::open(path, |_| Ok(())));
     let recorder = recorder.transpose().map_err(Failure::BadInput)?;
     let seat = Seat { launch: args.engine.unwrap_or_default(), patience: args.timeout };
+    #[cfg(feature = "gui")]
+    if args.gui {
+        use bouton::ui::web::{Venue, serve};
+        let venue = Venue { port: args.port.unwrap_or(0), open: !args.no_open };
+        return serve(setup, seat, recorder, venue);
+    }
     terminal::play(setup, seat, recorder)
 }

@@ -64,8 +64,12 @@ pub(super) fn draw(sheet: &Sheet, width: usize) -> Vec<String> {
     let longest = lengths().filter(|&sticks| fits(Spacing::CLOSE, sticks)).max().unwrap_or(0);
     let spacing = if fits(Spacing::WIDE, longest) { Spacing::WIDE } else { Spacing::CLOSE };
 
+    // In columns, a few rows of sticks among bare numbers would look like a fault.
+    let sticks_shown = columns == 1 || lengths().all(|sticks| fits(spacing, sticks));
+
     let cell = |&(number, size): &(usize, u64)| {
         let (sticks, used) = match taken(number) {
+            _ if !sticks_shown => (String::new(), 0),
             taken if fits(spacing, size + taken) => {
                 (spacing.draw(size, taken), spacing.width(size + taken))
             }

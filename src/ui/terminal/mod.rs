@@ -10,10 +10,9 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
 use interrupt::Interrupt;
 use prompt::Prompt;
-use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, STRONG, say, show};
+use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, STRONG, StatusLine, say, show};
 
 use super::advice::{self, Advice};
 use super::opponent::Breakdown;
@@ -99,7 +98,7 @@ impl Terminal {
             "hint" => self.hint()?,
             "board" | "b" => self.draw()?,
             "undo" | "u" => self.go_to(self.session.undo_to(), "undo", "taken back")?,
-            "redo" | "r" => self.go_to(self.session.redo_to(), "redo", "played again")?,
+            "redo" | "r" => self.go_to(self.session.sheet().next_ply(), "redo", "played again")?,
             _ => {
                 let read = typed::read_move(line, self.session.sheet());
                 match read.and_then(|played| self.session.play(played)) {
@@ -180,17 +179,14 @@ impl Terminal {
 /// Waits for the computer's move, with a progress line on a terminal if it takes long.
 fn await_move(session: &mut Session, hurry: &Cancel) -> Result<(), Breakdown> {
     let started = Instant::now();
-    let mut progress = None;
+    let mut progress = StatusLine::default();
     while !session.think(TICK)? {
         if hurry.is_cancelled() {
             session.hurry();
         }
         if let Some(thought) = session.thought().filter(|_| started.elapsed() > QUIET) {
             let depth = thought.info.depth.map(|depth| format!(" past {}", words::plies(depth)));
-            // The spinner clears its line when it is dropped.
-            let spinner = progress.get_or_insert_with(ProgressBar::new_spinner);
-            spinner.set_message(format!("Thinking{}. Ctrl-C: move now", depth.unwrap_or_default()));
-            spinner.tick();
+            progress.set(format!("Thinking{}. Ctrl-C: move now", depth.unwrap_or_default()));
         }
     }
     Ok(())

@@ -37,6 +37,37 @@ pub(super) fn show(lines: &[String]) -> io::Result<()> {
     writeln!(anstream::stdout(), "\n{}\n", lines.join("\n"))
 }
 
+/// A line on a terminal's stderr that is written over, and wiped when it is dropped. It stops short
+/// of the margin, so that the terminal's echo of Ctrl-C stays on it and is wiped too.
+#[derive(Default)]
+pub(super) struct StatusLine(String);
+
+impl StatusLine {
+    const ECHO: usize = "^C".len();
+
+    /// `text` is ASCII.
+    pub fn set(&mut self, mut text: String) {
+        text.truncate(width().saturating_sub(Self::ECHO + 1));
+        if text != self.0 && io::stderr().is_terminal() {
+            self.wipe();
+            let _ = write!(io::stderr(), "{text}");
+            self.0 = text;
+        }
+    }
+
+    fn wipe(&self) {
+        if !self.0.is_empty() {
+            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.0.len() + Self::ECHO));
+        }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        self.wipe();
+    }
+}
+
 fn wrap(text: &str, width: usize) -> Vec<String> {
     let body = text.trim_start();
     let indent = &text[..text.len() - body.len()];

@@ -1,0 +1,36 @@
+//! The page's files, which are part of the binary. A request can name only what is listed here.
+
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+
+macro_rules! embedded {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const SCRIPTS: &[(&str, &str)] = embedded! {
+    "advice.js" "board.js" "columns.js" "controls.js" "dom.js" "engine.js" "forest.js" "main.js"
+    "motion.js" "moves.js" "pile.js" "replay.js" "server.js" "setup.js" "sticks.js" "tree.js"
+};
+
+/// Served together as `style.css`, in this order.
+const STYLES: &[(&str, &str)] =
+    embedded! { "theme.css" "layout.css" "table.css" "sticks.css" "cards.css" "tree.css" };
+
+/// The page, with its modules listed so that the browser fetches them all at once.
+pub(super) fn index() -> Html<String> {
+    let link = |(name, _): &(&str, &str)| format!(r#"<link rel="modulepreload" href="{name}">"#);
+    let links: String = SCRIPTS.iter().map(link).collect();
+    Html(include_str!("page/index.html").replace("<!-- preload -->", &links))
+}
+
+pub(super) fn file(name: &str) -> Response {
+    let (kind, text) = match (name, SCRIPTS.iter().find(|script| script.0 == name)) {
+        (_, Some(&(_, text))) => ("text/javascript; charset=utf-8", text.to_owned()),
+        ("style.css", _) => {
+            ("text/css; charset=utf-8", STYLES.iter().map(|style| style.1).collect())
+        }
+        ("icon.svg", _) => ("image/svg+xml", include_str!("page/icon.svg").to_owned()),
+        _ => return StatusCode::NOT_FOUND.into_response(),
+    };
+    ([(header::CONTENT_TYPE, kind)], text).into_response()
+}

@@ -1,0 +1,129 @@
+//! The game in a browser: a server on loopback, and the page that it serves from `page/`.
+//!
+//! The server holds the game, so a reload keeps it, and the page knows no rules: it draws a
+//! `View`, and sends back what the player chose. Only this file, `guard` and `assets` know of HTTP.
+
+mod analyst;
+mod api;
+mod assets;
+mod forest;
+mod guard;
+mod heaps;
+mod panel;
+mod replay;
+mod study;
+mod table;
+mod view;
+
+use std::io::{self, ErrorKind, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use api::Api;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Json, Redirect, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use guard::Guard;
+
+use super::{Seat, Session, Setup};
+use crate::console::{Failure, warn};
+use crate::referee::process;
+use crate::referee::record::Recorder;
+
+/// The most bytes in a request, which holds the largest position, or some thousands of records.
+const MAX_BODY: usize = 4 << 20;
+
+/// How the page is offered.
+#[derive(Clone, Copy, Debug)]
+pub struct Venue {
+    /// The port, or 0 for any that is free.
+    pub port: u16,
+    /// Whether to open a browser on it.
+    pub open: bool,
+}
+
+/// Prints the page's address, and serves it until a signal ends the process.
+///
+/// # Errors
+///
+/// If the port cannot be had, or the engine does not start.
+pub fn serve(
+    setup: Setup,
+    seat: Seat,
+    recorder: Option<Recorder>,
+    venue: Venue,
+) -> Result<(), Failure> {
+    let failed = |error: io::Error| Failure::Failed(format!("cannot serve the page: {error}"));
+    process::exit_on_signal().map_err(failed)?;
+    let listener = listen(venue.port)?;
+    let guard = Guard::new(listener.local_addr().map_err(failed)?.port()).map_err(failed)?;
+    let session = Session::start(setup, seat, recorder).map_err(Failure::Failed)?;
+    session.warning().inspect(|warning| warn(warning));
+
+    let address = guard.address();
+    writeln!(io::stdout(), "{address}")?;
+    let _ = writeln!(io::stderr(), "The game is at that address. Ctrl-C stops the server.");
+    if venue.open {
+        std::thread::spawn(move || {
+            if let Err(error) = open::that(address) {
+                log::debug!("opening a browser: {error}");
+                warn("no browser could be opened, so open the address yourself");
+            }
+        });
+    }
+    run(listener, router(Api::new(session), guard)).map_err(failed)
+}
+
+fn listen(port: u16) -> Result<TcpListener, Failure> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        let cause = match error.kind() {
+            ErrorKind::AddrInUse => format!("port {port} is in use"),
+            _ => format!("cannot listen on port {port}: {error}"),
+        };
+        Failure::Failed(format!("{cause}; choose another, or leave out --port to get a free one"))
+    })
+}
+
+fn run(listener: TcpListener, router: Router) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        // Answers are small, and must not wait to be sent with the next.
+        let listener =
+            tokio::net::TcpListener::from_std(listener)?.tap_io(|tcp| drop(tcp.set_nodelay(true)));
+        axum::serve(listener, router).await
+    })
+}
+
+fn router(api: Api, guard: Guard) -> Router {
+    // The page's own addresses are relative, so its address must end in a slash.
+    let with_slash = async |Path(token): Path<String>| Redirect::temporary(&format!("/{token}/"));
+    let file = async |Path((_, name)): Path<(String, String)>| assets::file(&name);
+    Router::new()
+        .route("/{token}", get(with_slash))
+        .route("/{token}/", get(async || assets::index()))
+        .route("/{token}/{name}", get(file))
+        .route("/{token}/api/{*action}", post(answer))
+        .with_state(Arc::new(api))
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(from_fn_with_state(Arc::new(guard), guard::admit))
+}
+
+async fn answer(
+    State(api): State<Arc<Api>>,
+    Path((_, action)): Path<(String, String)>,
+    body: Bytes,
+) -> Response {
+    match tokio::task::spawn_blocking(move || api.answer(&action, &body)).await {
+        Ok(Ok(answer)) => Json(answer).into_response(),
+        Ok(Err(malformed)) => (StatusCode::BAD_REQUEST, malformed).into_response(),
+        Err(_) => {
+            let message = "The server failed at that request. Its terminal says why.";
+            (StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
+        }
+    }
+}
