@@ -91,3 +91,17 @@ fn nothing_is_said_of_a_game_in_doubt_until_the_same_setting_is_mended() {
         assert_eq!(said, [no_move, no_move, none, none, "response 1,3,5,7 p1"], "{refused}");
     }
 }
+
+#[test]
+fn an_unknown_command_points_to_a_help_that_names_every_command() {
+    let lines = replies("what | help");
+    assert!(lines[0].ends_with("'help' lists the commands"));
+    let commands =
+        "ugi isready uginewgame setoption position moves go stop perft query movelist d debug quit";
+    for command in commands.split(' ') {
+        assert!(
+            lines.iter().any(|line| line.split([' ', ',']).next() == Some(command)),
+            "{command}"
+        );
+    }
+}
