@@ -116,16 +116,14 @@ impl<V: Vectors> Far<'_, V> {
             || {
                 let mut work = 0;
                 while let Some(lead) = targets.next() {
-                    let mut group: [_; GROUP] = std::array::from_fn(|_| None);
-                    group[0] = Some(lead);
-                    group[1..].fill_with(|| targets.next());
-                    let offset = |target: &Option<&mut Target>| {
-                        target.as_ref().map_or(0, |target| target.value * self.layout.width)
-                    };
-                    let rows =
-                        self.vectors.gather(bitmaps, &parts.bytes, group.each_ref().map(offset));
-                    for (target, row) in group.into_iter().flatten().zip(rows) {
-                        target.found.iter_mut().zip(row).for_each(|(all, new)| *all |= new);
+                    let group = [Some(lead), targets.next(), targets.next(), targets.next()];
+                    let mut offsets = [0; GROUP];
+                    for (member, target) in group.iter().flatten().enumerate() {
+                        offsets[member] = target.value * self.layout.width;
+                    }
+                    let rows = self.vectors.gather(bitmaps, &parts.bytes, offsets);
+                    for (member, target) in group.into_iter().flatten().enumerate() {
+                        (0..WORDS).for_each(|word| target.found[word] |= rows[member][word]);
                     }
                     work += (GROUP * (parts.count + 16) / 2) as u64;
                 }

@@ -1,7 +1,11 @@
 //! The inner loops for AVX2 and AVX-512.
+//!
+//! They count with indices, since `zip` and `array::map` stay calls in a build without link-time
+//! optimisation, which makes them several times as slow.
 
 #![expect(unsafe_code, reason = "instructions that not every x86-64 processor has")]
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+#![expect(clippy::needless_range_loop, reason = "see above")]
 #![expect(clippy::cast_possible_wrap, reason = "the intrinsics take bits as signed numbers")]
 
 #[allow(clippy::wildcard_imports, reason = "there are dozens, and their prefix names them")]
@@ -38,10 +42,10 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(always)]
-    fn at(&self, part: u32) -> [&'a [u8; 64]; GROUP] {
-        let part = part as usize & self.mask;
+    fn at(&self, part: u32, member: usize) -> &'a [u8; 64] {
+        let start = (part as usize & self.mask) ^ self.offsets[member];
         // SAFETY: both are below a power of two, so their xor is, and 64 bytes follow that.
-        self.offsets.map(|offset| unsafe { &*self.bitmaps.as_ptr().add(part ^ offset).cast() })
+        unsafe { &*self.bitmaps.as_ptr().add(start).cast() }
     }
 }
 
@@ -86,20 +90,30 @@ impl Vectors for Avx2 {
         let rows = Rows::new(bitmaps, offsets);
         unsafe {
             let mut all = [[_mm256_setzero_si256(); 2]; GROUP];
-            for (shift, parts) in (0..).zip(parts).filter(|(_, parts)| !parts.is_empty()) {
+            for shift in 0..8 {
+                if parts[shift].is_empty() {
+                    continue;
+                }
                 let mut sums = [[_mm256_setzero_si256(); 2]; GROUP];
-                for &part in parts {
-                    for ([low, high], row) in sums.iter_mut().zip(rows.at(part)) {
+                for &part in &parts[shift] {
+                    for member in 0..GROUP {
+                        let (row, [low, high]) = (rows.at(part, member), &mut sums[member]);
                         *low = _mm256_or_si256(*low, load(row));
                         *high = _mm256_or_si256(*high, load(&row[32..]));
                     }
                 }
-                let (down, up) = (_mm256_set1_epi64x(shift), _mm256_set1_epi64x(64 - shift));
-                for (all, [low, high]) in all.iter_mut().zip(sums) {
-                    let middle = _mm256_permute2x128_si256::<0x21>(low, high);
-                    let top = _mm256_permute2x128_si256::<0x81>(high, high);
-                    for (all, (sum, above)) in all.iter_mut().zip([(low, middle), (high, top)]) {
-                        let carry = _mm256_sllv_epi64(_mm256_alignr_epi8::<8>(above, sum), up);
+                let (down, up) =
+                    (_mm256_set1_epi64x(shift as i64), _mm256_set1_epi64x(64 - shift as i64));
+                for member in 0..GROUP {
+                    let [low, high] = sums[member];
+                    let above = [
+                        _mm256_permute2x128_si256::<0x21>(low, high),
+                        _mm256_permute2x128_si256::<0x81>(high, high),
+                    ];
+                    for half in 0..2 {
+                        let (sum, all) = (sums[member][half], &mut all[member][half]);
+                        let carry =
+                            _mm256_sllv_epi64(_mm256_alignr_epi8::<8>(above[half], sum), up);
                         let shifted = _mm256_or_si256(_mm256_srlv_epi64(sum, down), carry);
                         *all = _mm256_or_si256(*all, shifted);
                     }
@@ -113,7 +127,8 @@ impl Vectors for Avx2 {
     fn any_xor(self, left: &[[u8; 64]], right: &[[u8; 64]], value: u8) -> bool {
         unsafe {
             let (value, mut any) = (_mm256_set1_epi8(value as i8), _mm256_setzero_si256());
-            for (left, right) in left.iter().zip(right) {
+            for chunk in 0..left.len().min(right.len()) {
+                let (left, right) = (&left[chunk], &right[chunk]);
                 for start in [0, 32] {
                     let xor = _mm256_xor_si256(load(&left[start..]), load(&right[start..]));
                     any = _mm256_or_si256(any, _mm256_cmpeq_epi8(xor, value));
@@ -130,7 +145,8 @@ impl Vectors for Avx2 {
             let backwards = _mm256_broadcastsi128_si256(load(&[
                 14u8, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1,
             ]));
-            for (left, right) in left.chunks_exact(16).zip(right.rchunks_exact(16)) {
+            for chunk in 0..8 {
+                let (left, right) = (&left[16 * chunk..], &right[16 * (7 - chunk)..]);
                 let right = _mm256_permute4x64_epi64::<0b01_00_11_10>(load(right));
                 let xor = _mm256_xor_si256(load(left), _mm256_shuffle_epi8(right, backwards));
                 any = _mm256_or_si256(any, _mm256_cmpeq_epi16(xor, value));
@@ -174,7 +190,8 @@ impl Vectors for Avx2 {
     fn insert(self, sets: &mut [u64; STRIP], others: &[u64; STRIP], value: u64) {
         unsafe {
             let (one, value) = (_mm256_set1_epi64x(1), _mm256_set1_epi64x(value as i64));
-            for (sets, others) in sets.as_chunks_mut().0.iter_mut().zip(others.chunks_exact(4)) {
+            for chunk in 0..STRIP / 4 {
+                let (sets, others) = (&mut sets.as_chunks_mut().0[chunk], &others[4 * chunk..]);
                 let bits = _mm256_sllv_epi64(one, _mm256_xor_si256(load(others), value));
                 *sets = std::mem::transmute::<__m256i, [u64; 4]>(_mm256_or_si256(load(sets), bits));
             }
@@ -206,17 +223,21 @@ impl Vectors for Avx512 {
         unsafe {
             let zero = _mm512_setzero_si512();
             let mut all = [zero; GROUP];
-            for (shift, parts) in (0..).zip(parts).filter(|(_, parts)| !parts.is_empty()) {
+            for shift in 0..8 {
+                if parts[shift].is_empty() {
+                    continue;
+                }
                 let mut sums = [zero; GROUP];
-                for &part in parts {
-                    for (sum, row) in sums.iter_mut().zip(rows.at(part)) {
-                        *sum = _mm512_or_si512(*sum, load(row));
+                for &part in &parts[shift] {
+                    for member in 0..GROUP {
+                        sums[member] = _mm512_or_si512(sums[member], load(rows.at(part, member)));
                     }
                 }
-                for (all, sum) in all.iter_mut().zip(sums) {
-                    let above = _mm512_alignr_epi64::<1>(zero, sum);
-                    let shifted = _mm512_shrdv_epi64(sum, above, _mm512_set1_epi64(shift));
-                    *all = _mm512_or_si512(*all, shifted);
+                let down = _mm512_set1_epi64(shift as i64);
+                for member in 0..GROUP {
+                    let above = _mm512_alignr_epi64::<1>(zero, sums[member]);
+                    let shifted = _mm512_shrdv_epi64(sums[member], above, down);
+                    all[member] = _mm512_or_si512(all[member], shifted);
                 }
             }
             std::mem::transmute::<[__m512i; GROUP], [Row; GROUP]>(all)
@@ -227,7 +248,8 @@ impl Vectors for Avx512 {
     fn any_xor(self, left: &[[u8; 64]], right: &[[u8; 64]], value: u8) -> bool {
         unsafe {
             let (value, mut least) = (_mm512_set1_epi8(value as i8), _mm512_set1_epi8(1));
-            for (left, right) in left.iter().zip(right) {
+            for chunk in 0..left.len().min(right.len()) {
+                let (left, right) = (&left[chunk], &right[chunk]);
                 let xor = _mm512_xor_si512(_mm512_xor_si512(load(left), load(right)), value);
                 least = _mm512_min_epu8(least, xor);
             }
@@ -239,8 +261,12 @@ impl Vectors for Avx512 {
     fn any_opposite(self, left: &[u16; 128], right: &[u16; 128], value: u16) -> bool {
         unsafe {
             let (value, mut least) = (_mm512_set1_epi16(value as i16), _mm512_set1_epi16(1));
-            let backwards = load(&std::array::from_fn::<u16, 32, _>(|lane| 31 - lane as u16));
-            for (left, right) in left.chunks_exact(32).zip(right.rchunks_exact(32)) {
+            let backwards = _mm512_set_epi16(
+                0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+                23, 24, 25, 26, 27, 28, 29, 30, 31,
+            );
+            for chunk in 0..4 {
+                let (left, right) = (&left[32 * chunk..], &right[32 * (3 - chunk)..]);
                 let right = _mm512_permutexvar_epi16(backwards, load(right));
                 let xor = _mm512_xor_si512(_mm512_xor_si512(load(left), right), value);
                 least = _mm512_min_epu16(least, xor);
@@ -275,7 +301,8 @@ impl Vectors for Avx512 {
     fn insert(self, sets: &mut [u64; STRIP], others: &[u64; STRIP], value: u64) {
         unsafe {
             let (one, value) = (_mm512_set1_epi64(1), _mm512_set1_epi64(value as i64));
-            for (sets, others) in sets.as_chunks_mut().0.iter_mut().zip(others.chunks_exact(8)) {
+            for chunk in 0..STRIP / 8 {
+                let (sets, others) = (&mut sets.as_chunks_mut().0[chunk], &others[8 * chunk..]);
                 let bits = _mm512_sllv_epi64(one, _mm512_xor_si512(load(others), value));
                 *sets = std::mem::transmute::<__m512i, [u64; 8]>(_mm512_or_si512(load(sets), bits));
             }
