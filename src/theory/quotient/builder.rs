@@ -175,17 +175,15 @@ impl QuotientBuilder {
                 if !extension.extend(&mut self.quotient, work) {
                     // A guess needs a level for each element, and the tower for each heap it lacks.
                     self.task = if extension.variety() < heap - self.forms.heaps() {
-                        Task::Guess(Box::new(Guess::new(
-                            &self.quotient,
-                            self.limits.largest_order(),
-                        )))
+                        Task::Guess(Box::new(Guess::new(&self.quotient, self.limits)))
                     } else {
                         Task::Raise
                     };
                 }
             }
             Task::Guess(guess) => {
-                let Poll::Ready(is_proved) = guess.step(&self.game, heap, work) else {
+                let Poll::Ready(is_proved) = guess.step(&self.game, heap, self.limits, work)?
+                else {
                     return Ok(());
                 };
                 if let Task::Guess(guess) = mem::replace(&mut self.task, Task::Raise)

@@ -9,6 +9,7 @@ use std::task::{Poll, ready};
 use super::Quotient;
 use super::extension::Extension;
 use super::forms::Forms;
+use super::limits::{Limit, Limits};
 use super::table::Tabulation;
 use crate::game::Game;
 
@@ -24,24 +25,34 @@ pub(super) enum Guess {
 
 impl Guess {
     /// Starts on the first heap beyond `known`.
-    pub fn new(known: &Quotient, max_order: usize) -> Self {
-        Self::Raise(Forms::assuming(known, max_order.min(MAX_GROWTH * known.order())))
+    pub fn new(known: &Quotient, limits: Limits) -> Self {
+        Self::Raise(Forms::assuming(known, limits.largest_order().min(MAX_GROWTH * known.order())))
     }
 
     /// Ready with whether the guess is proved. It is then left in the state [`Guess::Verify`].
-    pub fn step(&mut self, game: &Game, heap: usize, work: &mut u64) -> Poll<bool> {
+    /// To pass the limit on order is an error, for the full tower would take far longer to do so.
+    pub fn step(
+        &mut self,
+        game: &Game,
+        heap: usize,
+        limits: Limits,
+        work: &mut u64,
+    ) -> Poll<Result<bool, Limit>> {
         match self {
             Self::Raise(forms) => match forms.step(game, heap, work) {
                 Ok(Poll::Pending) => {}
                 Ok(Poll::Ready(())) => *self = Self::Tabulate(Tabulation::new(forms, work)),
-                Err(_) => return Poll::Ready(false),
+                Err(limit) if limit == Limit::Order(limits.largest_order()) => {
+                    return Poll::Ready(Err(limit));
+                }
+                Err(_) => return Poll::Ready(Ok(false)),
             },
             Self::Tabulate(tabulation) => {
                 let quotient = ready!(tabulation.step(work));
                 let extension = Extension::new(game, &quotient, work);
                 *self = Self::Verify(quotient, Box::new(extension));
             }
-            Self::Verify(quotient, extension) => return extension.verify(quotient, work),
+            Self::Verify(quotient, extension) => return extension.verify(quotient, work).map(Ok),
         }
         Poll::Pending
     }
@@ -86,8 +97,9 @@ mod tests {
             let game: Game = code.parse().unwrap();
             for heap in 1..=last {
                 let (known, right) = (quotient_to(&game, heap - 1), quotient_to(&game, heap));
-                let mut guess = Guess::new(&known, 1000);
-                let is_proved = finish(|work| guess.step(&game, heap, work));
+                let mut guess = Guess::new(&known, Limits::default());
+                let is_proved =
+                    finish(|work| guess.step(&game, heap, Limits::default(), work)).unwrap();
                 if let Guess::Verify(found, _) = guess {
                     let is_right =
                         (found.table, found.p, found.heaps) == (right.table, right.p, right.heaps);

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::answers::{Answer, Answers};
 use super::cayley::Cayley;
 use super::partition::Partition;
 use super::sets::{self, Bits, Class, Relation, Set};
@@ -12,29 +13,6 @@ use crate::theory::period::Period;
 
 /// The options of a heap, each as the levels of its two parts. Level 0 stands for no heap.
 pub(super) type Options = Arc<[[u32; 2]]>;
-
-/// The P-positions of a level once some set `W` of positions is declared N. They are the answer
-/// for each `W` that misses `p` and holds `need`.
-#[derive(Debug)]
-pub(super) struct Answer {
-    pub p: Set,
-    /// Holds every position that is outside `p` and has no move into it.
-    pub need: Set,
-    /// The `r` for which `r` plus some option of the next level's heap is in `p`, once asked for.
-    pub escape: Option<Set>,
-}
-
-impl Answer {
-    /// Follows a refinement of a level of `old_order`, where each class is a part of its origin.
-    pub fn follow(&mut self, origins: &[Class], old_order: usize) {
-        let unchanged = old_order / 64;
-        for set in [&mut self.p, &mut self.need].into_iter().chain(&mut self.escape) {
-            let old = Set::from_slice(set);
-            set.resize(sets::width(origins.len()), 0);
-            set[unchanged..].add_preimage(&origins[64 * unchanged..], &old);
-        }
-    }
-}
 
 /// The classes of the positions that have a given number of the level's heap.
 #[derive(Debug)]
@@ -71,8 +49,8 @@ pub(super) struct Level {
     /// How the powers of the level's heap repeat, with a phase for each different power.
     pub powers: Period,
     pub phases: Vec<Phase>,
-    /// No two have the same `p`. The first is the true outcome of misère play.
-    pub answers: Vec<Answer>,
+    /// The first is the true outcome of misère play.
+    pub answers: Answers,
     /// For each class, the `r` that some option of the next level's heap takes there.
     sources: Option<Relation>,
 }
@@ -81,12 +59,11 @@ impl Level {
     /// Level 0, which has only the empty position. It is N in misère play, but as it has no move,
     /// it is P when other heaps stand beside it and it is not declared N.
     pub fn ground() -> Self {
-        let answer = |p, need| Answer {
-            p: Set::from_slice(&[p]),
-            need: Set::from_slice(&[need]),
-            escape: None,
-        };
-        Self { answers: vec![answer(0, 1), answer(1, 0)], ..Self::trivial([].into(), 0, 0) }
+        let mut level = Self::trivial([].into(), 0, 0);
+        for (p, need) in [(0, 1), (1, 0)] {
+            level.answers.remember(Set::from_slice(&[p]), Set::from_slice(&[need]));
+        }
+        level
     }
 
     /// A level of one class, on top of `below`.
@@ -101,7 +78,7 @@ impl Level {
             heaps: vec![0; height + 1],
             powers: Period { preperiod: 0, period: 1 },
             phases: vec![Phase::new(vec![0; order_below], 1)],
-            answers: Vec::new(),
+            answers: Answers::default(),
             sources: None,
         }
     }
@@ -112,24 +89,6 @@ impl Level {
 
     pub fn phase(&self, copies: usize) -> &Phase {
         &self.phases[self.powers.fold(copies as u64) as usize]
-    }
-
-    /// A known answer for the set `declared`.
-    pub fn recall(&self, declared: &[u64], work: &mut u64) -> Option<usize> {
-        *work += 20 + 4 * self.answers.len() as u64;
-        self.answers
-            .iter()
-            .position(|known| known.need.is_within(declared) && !known.p.meets(declared))
-    }
-
-    /// Keeps an answer, and gives its number.
-    pub fn remember(&mut self, p: Set, need: Set) -> usize {
-        if let Some(index) = self.answers.iter().position(|known| known.p.iter().eq(&p)) {
-            self.answers[index].need.intersect(&need);
-            return index;
-        }
-        self.answers.push(Answer { p, need, escape: None });
-        self.answers.len() - 1
     }
 
     /// The escapes of an answer, where the next level's heap has these `options`.
@@ -207,7 +166,7 @@ impl Level {
             + self.monoid.bytes()
             + 2 * self.heaps.len()
             + self.phases.len() * (2 * order + 2 * self.phases[0].class.capacity() + 80)
-            + self.answers.len() * (3 * 8 * sets::width(order) + 2 * size_of::<Answer>())
+            + self.answers.bytes(order)
             + self.sources.as_ref().map_or(0, |_| Relation::bytes(order))
     }
 }

@@ -50,11 +50,11 @@ pub(super) const MAX_HEAP: u64 = 1_000_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Limit {
-    /// The quotient has more elements than this.
-    #[error("the quotient has more than {0} elements")]
+    /// The work takes a monoid with more elements than this.
+    #[error("the work needs more than {0} elements")]
     Order(usize),
     /// The work takes more bytes than this.
-    #[error("the quotient needs more than {} MiB", *.0 as f64 / f64::from(1 << 20))]
+    #[error("the work needs more than {} MiB", *.0 as f64 / f64::from(1 << 20))]
     Memory(usize),
     /// The outcomes do not repeat within this many copies of one heap.
     #[error("the quotient may be infinite: outcomes do not repeat within {0} copies of a heap")]

@@ -27,6 +27,8 @@ pub(super) trait Bits {
     fn members(&self) -> impl Iterator<Item = Class>;
     fn meets(&self, other: &Self) -> bool;
     fn is_within(&self, other: &Self) -> bool;
+    /// The last member that is not in `other`.
+    fn last_outside(&self, other: &Self) -> Option<Class>;
     fn unite(&mut self, other: &Self);
     fn intersect(&mut self, other: &Self);
     fn subtract(&mut self, other: &Self);
@@ -73,6 +75,13 @@ impl Bits for [u64] {
     #[inline]
     fn is_within(&self, other: &Self) -> bool {
         self.iter().zip(other).all(|(ours, theirs)| ours & !theirs == 0)
+    }
+
+    #[inline]
+    fn last_outside(&self, other: &Self) -> Option<Class> {
+        let words = self.iter().zip(other).map(|(ours, theirs)| ours & !theirs);
+        let (index, word) = words.enumerate().rfind(|&(_, word)| word != 0)?;
+        Some((64 * index + word.ilog2() as usize) as Class)
     }
 
     #[inline]

@@ -58,8 +58,8 @@ impl Tower {
                 return Ok(Poll::Pending);
             }
             let (origins, old_order) = (refinement.partition.origins(), level.order());
-            if let Some(answer) = level.answers.get_mut(*followed) {
-                answer.follow(origins, old_order);
+            if *followed < level.answers.count() {
+                level.answers[*followed].follow(origins, old_order);
                 *followed += 1;
                 *work += 100 + 3 * (origins.len() - old_order) as u64;
             } else {
@@ -70,7 +70,7 @@ impl Tower {
         } else if let Some(cycle) = question.cycle {
             if let Some(p) = question.p(level, below) {
                 let need = question.need(level, below, work);
-                let answer = level.remember(p, need);
+                let answer = level.answers.remember(p, need);
                 self.questions.pop();
                 if let Some(asker) = self.questions.top_mut() {
                     asker.hear(answer, &higher[0]);
@@ -84,7 +84,7 @@ impl Tower {
             return Err(Limit::Copies(MAX_COPIES));
         } else {
             let declared = question.next_row(level, below, work);
-            match below.recall(&declared, work) {
+            match below.answers.recall(&declared, work) {
                 Some(answer) => question.hear(answer, level),
                 None => self.questions.push(Question::new(declared)),
             }
