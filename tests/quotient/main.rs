@@ -5,6 +5,7 @@ mod command;
 mod laws;
 mod presentation;
 mod published;
+mod solve;
 
 use std::ops::ControlFlow;
 
