@@ -105,8 +105,13 @@ fn the_daemon_wins_kayles_on_the_largest_heaps() {
 
 #[test]
 fn the_reason_is_in_the_words_of_the_presentation() {
-    let told = bouton(&["solve", "--game", "kayles", "5", "5"], String::new());
-    assert!(told.contains("misère quotient") && told.contains("c^2"), "{told}");
+    let told = bouton(&["solve", "--game", "kayles", "5", "27"], String::new());
+    let kayles = quotient("kayles", 27);
+    let word = kayles.word(kayles.product([5, 27]).unwrap());
+    assert!(
+        told.contains("misère quotient") && told.contains(&format!("element {word},")),
+        "{told}"
+    );
 }
 
 #[test]
