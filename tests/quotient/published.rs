@@ -46,7 +46,7 @@ fn nim_doubles_at_each_power_of_two() {
     }
 }
 
-/// The large heaps of 0.56 play as Nim heaps do, so they repeat as its published nim-values do.
+/// The large heaps of 0.56 play as Nim heaps do, so they repeat as ogsolve finds its nim-values to.
 #[test]
 fn a_late_period_is_that_of_the_nim_values() {
     let solved = quotient("0.56", u64::MAX);

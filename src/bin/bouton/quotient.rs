@@ -7,7 +7,7 @@ use bouton::console::{Failure, Work, WorkArgs};
 use bouton::game::Game;
 use bouton::theory::quotient::{Growth, Limits, Quotient, QuotientBuilder, Shortfall};
 use clap::value_parser;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// Compute the misère quotient of a game
 ///
@@ -133,7 +133,26 @@ struct Report<'a> {
     generators: Vec<Generator>,
     relations: Vec<(String, String)>,
     p_portion: Vec<&'a str>,
-    heaps: Vec<&'a str>,
+    heaps: HeapWords<'a>,
+}
+
+/// The word of each heap that was computed. There may be millions, so they are not listed here.
+struct HeapWords<'a> {
+    quotient: &'a Quotient,
+    words: &'a [String],
+}
+
+impl HeapWords<'_> {
+    fn below(&self, end: u64) -> impl Iterator<Item = &str> {
+        let elements = (0..end).filter_map(|heap| self.quotient.element(heap));
+        elements.map(|element| &*self.words[element.index()])
+    }
+}
+
+impl Serialize for HeapWords<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.below(self.quotient.last_heap() + 1))
+    }
 }
 
 #[derive(Serialize)]
@@ -143,10 +162,9 @@ struct Generator {
 }
 
 impl<'a> Report<'a> {
-    fn new(game: &Game, quotient: &Quotient, words: &'a [String], reached: bool) -> Self {
+    fn new(game: &Game, quotient: &'a Quotient, words: &'a [String], reached: bool) -> Self {
         let presentation = quotient.presentation();
         let generators = presentation.generators.into_iter();
-        let heaps = (0..=quotient.last_heap()).filter_map(|heap| quotient.element(heap));
         Self {
             game: game.to_string(),
             order: quotient.order(),
@@ -158,7 +176,7 @@ impl<'a> Report<'a> {
             generators: generators.map(|(name, heap)| Generator { name, heap }).collect(),
             relations: presentation.relations,
             p_portion: quotient.p_portion().map(|element| &*words[element.index()]).collect(),
-            heaps: heaps.map(|element| &*words[element.index()]).collect(),
+            heaps: HeapWords { quotient, words },
         }
     }
 
@@ -185,7 +203,7 @@ impl<'a> Report<'a> {
             self.relations.iter().map(|(left, right)| format!("{left} = {right}")),
         )?;
         write_list(out, "P-portion", self.p_portion.iter().map(ToString::to_string))?;
-        write_heaps(out, &self.heaps[..shown as usize])?;
+        write_heaps(out, &self.heaps, shown)?;
         match self.preperiod {
             Some(preperiod) => writeln!(out, "  and from heap {shown} on as from heap {preperiod}"),
             None => Ok(()),
@@ -212,21 +230,21 @@ fn write_list(
     writeln!(out)
 }
 
-/// The heaps' elements in columns, each line led by its first heap.
-fn write_heaps(out: &mut impl Write, words: &[&str]) -> io::Result<()> {
-    let margin = 2 + words.len().to_string().len();
-    let width = words.iter().map(|word| word.len()).max().unwrap_or(0);
+/// The elements of the heaps below `end` in columns, each line led by its first heap.
+fn write_heaps(out: &mut impl Write, heaps: &HeapWords, end: u64) -> io::Result<()> {
+    let margin = 2 + (end - 1).to_string().len();
+    let width = heaps.below(end).map(str::len).max().unwrap_or(0);
     let fits = |columns: &usize| margin + 1 + columns * (width + 1) <= LINE;
     let columns = [10, 5, 2].into_iter().find(fits).unwrap_or(1);
-    writeln!(out, "\nHeaps:")?;
-    for (row, words) in words.chunks(columns).enumerate() {
-        write!(out, "{:margin$}:", row * columns)?;
-        let mut padding = 0;
-        for word in words {
+    write!(out, "\nHeaps:")?;
+    let mut padding = 0;
+    for (heap, word) in heaps.below(end).enumerate() {
+        if heap % columns == 0 {
+            write!(out, "\n{heap:margin$}: {word}")?;
+        } else {
             write!(out, "{:padding$} {word}", "")?;
-            padding = width - word.len();
         }
-        writeln!(out)?;
+        padding = width - word.len();
     }
-    Ok(())
+    writeln!(out)
 }

@@ -77,10 +77,10 @@ impl Answers {
         number
     }
 
-    pub fn bytes(&self, order: usize) -> usize {
+    pub fn bytes(&self) -> usize {
         let inline = self.answers.capacity() * (size_of::<Answer>() + size_of::<Witness>());
-        let is_spilled = self.answers.first().is_some_and(|answer| answer.p.spilled());
-        inline + if is_spilled { self.count() * 3 * (8 * sets::width(order) + 16) } else { 0 }
+        let oldest = self.answers.first().filter(|answer| answer.p.spilled());
+        inline + oldest.map_or(0, |answer| self.count() * 3 * (8 * answer.p.capacity() + 16))
     }
 }
 

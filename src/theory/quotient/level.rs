@@ -166,7 +166,7 @@ impl Level {
             + self.monoid.bytes()
             + 2 * self.heaps.len()
             + self.phases.len() * (2 * order + 2 * self.phases[0].class.capacity() + 80)
-            + self.answers.bytes(order)
+            + self.answers.bytes()
             + self.sources.as_ref().map_or(0, |_| Relation::bytes(order))
     }
 }
