@@ -58,27 +58,47 @@ function drawHeap(heap, view) {
   );
 }
 
+/** What each row was drawn from. @type {WeakMap<Element, string>} */
+const sources = new WeakMap();
+
+/** Draws only the rows that differ, which are few after a move. @param {View} view */
+function drawHeaps(view) {
+  const rows = [...board.children];
+  view.heaps.forEach((heap, at) => {
+    const moved = [view.last?.heap, view.last?.newHeap].includes(heap.number);
+    const context = [view.serial, moved && view.last, heap.targets === null && view.phase];
+    const [old, source] = [rows[at], JSON.stringify([heap, context])];
+    if (old && sources.get(old) === source) return;
+    const row = drawHeap(heap, view);
+    sources.set(row, source);
+    if (old) old.replaceWith(row);
+    else board.append(row);
+  });
+  for (const row of rows.slice(view.heaps.length)) row.remove();
+}
+
 watchPosition((view, before) => {
   const focused = all(board, ".heap").findIndex((row) => row.contains(document.activeElement));
   const crowded = view.heaps.length > MOST_ROWS;
   board.classList.toggle("crowded", crowded);
   board.style.setProperty("--rows", String(Math.min(view.heaps.length, MOST_ROWS) || 1));
   board.style.setProperty("--slots", String(Math.max(view.slots, 3) + 0.5));
-  board.replaceChildren(...view.heaps.map((heap) => drawHeap(heap, view)));
+  drawHeaps(view);
   for (const button of all(board, ".target")) enable(button, view.phase === "human");
   byId("more-heaps").hidden = view.moreHeaps === 0;
   write("more-heaps", `${view.moreHeaps} more heaps are not shown. A typed move can reach them.`);
   hinted = "";
   aim(null);
+  markMoves(null);
 
-  if (focused >= 0) {
+  if (focused >= 0 && !board.contains(document.activeElement)) {
     const rows = all(board, ".heap");
     const stops = [...rows.slice(focused), ...rows].flatMap((row) => all(row, STOPS));
     stops[0]?.focus({ preventScroll: true });
   }
   if (view.last && view.serial === before?.serial && view.ply === before.ply + 1) {
     const row = board.querySelector(`[data-heap="${view.last.heap}"]`);
-    row?.scrollIntoView({ block: "nearest" });
+    requestAnimationFrame(() => row?.scrollIntoView({ block: "nearest" }));
     animate(board, view.last, before.phase !== "human");
   }
 });

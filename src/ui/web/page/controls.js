@@ -12,7 +12,8 @@ watch((view) => {
   write("status", view.status);
   write("detail", view.detail);
   write("spoken", `${view.detail} ${view.status}`);
-  Object.assign(byId("table").dataset, { phase: view.phase, side: side(view, view.active) });
+  byId("table").dataset.phase = view.phase;
+  byId("status").dataset.side = side(view, view.active);
   view.players.forEach((name, player) => {
     write(`seat-${player}`, name);
     byId(`seat-${player}`).dataset.side = side(view, player);

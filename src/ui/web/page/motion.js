@@ -27,7 +27,7 @@ export function animate(board, last, slowly) {
     const stick = /** @type {HTMLElement} */ (ghost.cloneNode());
     stick.className = "stick leaving";
     lane.append(stick);
-    const lit = { translate: "0 -11%", opacity: 1, boxShadow: "0 0 0.9rem 0.25rem var(--side)" };
+    const lit = { translate: "0 -11%", opacity: 1 };
     const gone = { translate: "30% -75%", opacity: 0, rotate: "14deg" };
     const frames = [{ offset: 0 }, { ...lit, offset: offset / 3 }, { ...lit, offset }, gone];
     stick.animate(frames, { duration, easing: "ease-in" }).onfinish = () => stick.remove();

@@ -38,7 +38,10 @@ watch((view) => {
 
   const [shown] = all(list, '[tabindex="0"]');
   if (!shown) return;
-  list.scrollTop = shown.offsetTop + (shown.offsetHeight - list.clientHeight) / 2;
+  // Measuring now would lay the page out once more than the frame needs.
+  requestAnimationFrame(() => {
+    list.scrollTop = shown.offsetTop + (shown.offsetHeight - list.clientHeight) / 2;
+  });
   if (hadFocus) shown.focus({ preventScroll: true });
 });
 
