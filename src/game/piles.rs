@@ -1,15 +1,8 @@
 //! The board that the engine searches: heaps without their numbers, so that positions which
 //! differ only in order are one, and equal heaps are moved in once.
 
-use super::{Cut, Move, Position, Rules};
+use super::{Cut, Move, Multiset, Pile, Position, Rules};
 use crate::search::{Aim, Board, Key, Keyed, Outcome, Question};
-
-/// All the heaps of one size.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pile {
-    pub size: u64,
-    pub count: u64,
-}
 
 /// A cut in some heap of a given size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +27,7 @@ impl PileMove {
 #[derive(Clone, Debug)]
 pub(crate) struct Piles<'a> {
     rules: &'a Rules,
-    piles: Vec<Pile>,
-    key: Key,
+    heaps: Multiset,
 }
 
 /// Goes through the piles from the largest.
@@ -54,36 +46,19 @@ impl<'a> Piles<'a> {
     const LOOKED_UP: usize = 512;
 
     pub fn new(rules: &'a Rules, position: &Position) -> Self {
-        let mut sizes: Vec<u64> =
-            position.heaps().iter().copied().filter(|&size| rules.game.has_move(size)).collect();
-        sizes.sort_unstable();
-        let piles =
-            sizes.chunk_by(u64::eq).map(|equal| Pile { size: equal[0], count: equal.len() as u64 });
-        let key = sizes.iter().fold(Key::default(), |key, &size| key + Key::of(size));
-        Self { rules, piles: piles.collect(), key }
+        let live = position.heaps().iter().copied().filter(|&size| rules.game.has_move(size));
+        Self { rules, heaps: live.collect() }
     }
 
     pub fn piles(&self) -> &[Pile] {
-        &self.piles
+        self.heaps.piles()
     }
 
+    /// `others` with the keys of what a cut leaves.
     #[inline]
-    fn add(&mut self, size: u64) {
-        self.key = self.key + Key::of(size);
-        match self.piles.binary_search_by_key(&size, |pile| pile.size) {
-            Ok(index) => self.piles[index].count += 1,
-            Err(index) => self.piles.insert(index, Pile { size, count: 1 }),
-        }
-    }
-
-    #[inline]
-    fn remove(&mut self, size: u64) {
-        self.key = self.key - Key::of(size);
-        let index = self.piles.partition_point(|pile| pile.size < size);
-        self.piles[index].count -= 1;
-        if self.piles[index].count == 0 {
-            self.piles.remove(index);
-        }
+    fn with_parts(&self, others: Key, size: u64, cut: Cut) -> Key {
+        let parts = cut.parts(size).into_iter().filter(|&part| self.is_live(part));
+        parts.fold(others, |key, part| key + Key::of(part))
     }
 
     #[inline]
@@ -98,7 +73,7 @@ impl Board for Piles<'_> {
 
     #[inline]
     fn result(&self) -> Option<Outcome> {
-        self.piles.is_empty().then(|| self.rules.play.stuck())
+        self.piles().is_empty().then(|| self.rules.play.stuck())
     }
 
     #[inline]
@@ -115,7 +90,7 @@ impl Board for Piles<'_> {
     fn next_move(&mut self, cursor: &mut PileCursor) -> Option<PileMove> {
         let game = &self.rules.game;
         loop {
-            let size = self.piles.iter().nth_back(cursor.piles_done as usize)?.size;
+            let size = self.piles().iter().nth_back(cursor.piles_done as usize)?.size;
             let takes = game.take_count(size);
             while cursor.takes_done < takes {
                 let index =
@@ -132,10 +107,10 @@ impl Board for Piles<'_> {
 
     #[inline]
     fn make(&mut self, played: PileMove) {
-        self.remove(played.size);
+        self.heaps.remove(played.size);
         for part in played.cut.parts(played.size) {
             if self.is_live(part) {
-                self.add(part);
+                self.heaps.add(part);
             }
         }
     }
@@ -144,10 +119,10 @@ impl Board for Piles<'_> {
     fn unmake(&mut self, played: PileMove) {
         for part in played.cut.parts(played.size) {
             if self.is_live(part) {
-                self.remove(part);
+                self.heaps.remove(part);
             }
         }
-        self.add(played.size);
+        self.heaps.add(played.size);
     }
 
     /// Whoever is stuck at the end, the parity of the plies says who that is.
@@ -159,18 +134,22 @@ impl Board for Piles<'_> {
 impl Keyed for Piles<'_> {
     #[inline]
     fn key(&self) -> Key {
-        self.key
+        self.heaps.key()
+    }
+
+    #[inline]
+    fn key_after(&self, PileMove { size, cut }: PileMove) -> Key {
+        self.with_parts(self.key() - Key::of(size), size, cut)
     }
 
     #[inline]
     fn any_option(&self, mut test: impl FnMut(Key) -> bool) -> bool {
         let game = &self.rules.game;
         let mut allowed = Self::LOOKED_UP;
-        for &Pile { size, .. } in self.piles.iter().rev() {
-            let others = self.key - Key::of(size);
+        for &Pile { size, .. } in self.piles().iter().rev() {
+            let others = self.key() - Key::of(size);
             for cut in game.takes(size).rev().flat_map(super::Take::cuts) {
-                let parts = cut.parts(size).into_iter().filter(|&part| self.is_live(part));
-                if test(parts.fold(others, |key, part| key + Key::of(part))) {
+                if test(self.with_parts(others, size, cut)) {
                     return true;
                 }
                 allowed -= 1;

@@ -96,6 +96,11 @@ impl<'a> Budget<'a> {
         self.nodes
     }
 
+    /// Counts positions that other threads have visited.
+    pub fn add(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
     pub fn longest_line(&self) -> usize {
         self.longest_line
     }

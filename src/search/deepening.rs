@@ -4,7 +4,7 @@
 //! Each round asks whether the mover wins within the depth, and then whether the mover loses
 //! within it. The first depth with a yes is the distance to the end.
 
-use super::{Board, Halt, Judge, Memory, Outcome, Question, Search};
+use super::{Halt, Judge, Keyed, Memory, Outcome, Question, Team};
 
 /// How far the deepening of one position has come.
 #[derive(Clone, Debug)]
@@ -50,14 +50,14 @@ impl<Move: Copy> Deepening<Move> {
     }
 
     /// Searches one round. What earlier rounds found survives a halt.
-    pub fn advance<B, M, J>(&mut self, search: &mut Search<B, M, J>, limit: u32) -> Result<(), Halt>
+    pub fn advance<B, M, J>(&mut self, team: &mut Team<B, M, J>, limit: u32) -> Result<(), Halt>
     where
-        B: Board<Move = Move>,
-        M: Memory<B>,
-        J: Judge<B>,
+        B: Keyed<Move = Move> + Clone + Send,
+        M: Memory<B> + Clone + Send,
+        J: Judge<B> + Sync,
     {
         let depth = self.next_depth().min(limit);
-        let found = self.round(search, depth)?;
+        let found = self.round(team, depth)?;
         self.deepest = self.deepest.max(depth);
         if !found.is_proved() {
             self.at_least = depth + 1;
@@ -67,7 +67,7 @@ impl<Move: Copy> Deepening<Move> {
         if !J::KEEPS_DISTANCES {
             self.at_least = depth;
         } else if self.at_least >= depth {
-            self.follow_line(search, found, depth)?;
+            self.follow_line(team, found, depth)?;
         }
         Ok(())
     }
@@ -80,20 +80,20 @@ impl<Move: Copy> Deepening<Move> {
         }
     }
 
-    fn round<B, M, J>(&mut self, search: &mut Search<B, M, J>, depth: u32) -> Result<Outcome, Halt>
+    fn round<B, M, J>(&mut self, team: &mut Team<B, M, J>, depth: u32) -> Result<Outcome, Halt>
     where
-        B: Board<Move = Move>,
-        M: Memory<B>,
-        J: Judge<B>,
+        B: Keyed<Move = Move> + Clone + Send,
+        M: Memory<B> + Clone + Send,
+        J: Judge<B> + Sync,
     {
         for outcome in [Outcome::Win, Outcome::Loss] {
             let in_reach = !J::KEEPS_DISTANCES
                 || depth > self.at_least
-                || search.board.may_end_in(outcome, depth);
+                || team.search.board.may_end_in(outcome, depth);
             if !in_reach || self.expected == -outcome {
                 continue;
             }
-            let answer = search.minimax(Question::within(outcome, depth))?;
+            let answer = team.ask(Question::within(outcome, depth))?;
             // When all moves lose, the one that held out in the round before resists longest.
             if answer.outcome == Outcome::Win
                 || outcome == Outcome::Loss && answer.outcome != Outcome::Loss
@@ -110,24 +110,24 @@ impl<Move: Copy> Deepening<Move> {
     /// Plays out the best line of a position that ends in `outcome` in exactly `distance` plies.
     fn follow_line<B, M, J>(
         &mut self,
-        search: &mut Search<B, M, J>,
+        team: &mut Team<B, M, J>,
         mut outcome: Outcome,
         distance: u32,
     ) -> Result<(), Halt>
     where
-        B: Board<Move = Move>,
-        M: Memory<B>,
-        J: Judge<B>,
+        B: Keyed<Move = Move> + Clone + Send,
+        M: Memory<B> + Clone + Send,
+        J: Judge<B> + Sync,
     {
         let mut line = Vec::new();
         for plies in (1..=distance).rev().take(Self::LONGEST_LINE) {
             let depth = if outcome == Outcome::Win { plies } else { (plies - 1).max(1) };
-            let Some(best) = search.minimax(Question::within(outcome, depth))?.best else { break };
-            search.board.make(best);
+            let Some(best) = team.ask(Question::within(outcome, depth))?.best else { break };
+            team.search.board.make(best);
             line.push(best);
             outcome = -outcome;
         }
-        line.iter().rev().for_each(|&played| search.board.unmake(played));
+        line.iter().rev().for_each(|&played| team.search.board.unmake(played));
         self.line = line;
         Ok(())
     }

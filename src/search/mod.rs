@@ -7,6 +7,7 @@
 //! A library user implements [`State`], and hands it to [`Minimax`](crate::tree::Minimax).
 
 mod board;
+mod buckets;
 mod budget;
 mod cancel;
 mod deepening;
@@ -18,9 +19,11 @@ mod question;
 mod random;
 mod state;
 mod table;
+mod team;
 mod transpositions;
 
 pub(crate) use board::{Board, Judge, Keyed, Memory, NoJudge};
+pub(crate) use buckets::{Buckets, Entry};
 pub use budget::Limits;
 pub(crate) use budget::{Budget, Halt};
 pub use cancel::Cancel;
@@ -34,4 +37,5 @@ pub(crate) use random::{Random, mix};
 pub use state::State;
 pub(crate) use state::winning_successors;
 pub(crate) use table::Table;
+pub(crate) use team::Team;
 pub(crate) use transpositions::Transpositions;

@@ -27,12 +27,6 @@ impl Random {
 
     /// A number from 0 up to, but not including, `bound`.
     pub fn below(&mut self, bound: u64) -> u64 {
-        scale(self.next_u64(), bound)
+        ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u64
     }
-}
-
-/// Maps a well-mixed word evenly to a number below `bound`, without dividing.
-#[inline]
-pub(super) fn scale(word: u64, bound: u64) -> u64 {
-    ((u128::from(word) * u128::from(bound)) >> 64) as u64
 }

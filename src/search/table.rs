@@ -1,21 +1,18 @@
-//! The transposition table: a fixed amount of memory that threads share without locks.
+//! The transposition table: facts about positions, by their keys.
 //!
 //! An entry is two words. The first is half of the key. The second is the other half, with its
-//! low 14 bits given over to the fact that is stored; those 14 bits choose the bucket within a
-//! mebibyte, so all 128 are matched. Each word is checked against the key, so an entry that two
-//! threads write at once matches nothing.
+//! low 14 bits given over to the fact; those 14 bits choose the bucket, so all 128 are matched.
+//! Each word is checked against the key, so an entry that two threads write at once matches nothing.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::Key;
-use super::random::scale;
+use super::{Buckets, Entry, Key};
 
-const FACT_BITS: u32 = 14;
+const FACT_BITS: u32 = Buckets::<2>::IN_A_MIB.ilog2();
 const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
-/// Four entries, which fill a cache line.
-const BUCKET_WORDS: usize = 8;
-const MIB_WORDS: usize = BUCKET_WORDS << FACT_BITS;
+/// 256 KiB, which stay in the processor's cache.
+const MARK_WORDS: usize = 1 << 15;
 
 /// A yes or a no, with a weight. A full bucket gives up its lightest entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,66 +37,62 @@ impl Fact {
 
 #[derive(Debug)]
 pub(crate) struct Table {
-    words: Box<[AtomicU64]>,
-    /// The first word that starts a cache line.
-    start: usize,
-    mib: usize,
-    /// The buckets used in each mebibyte, less one. Only tests use fewer than all.
-    bucket_mask: u64,
-    /// A Bloom filter of marked keys, small enough to stay in the processor's cache.
-    marks: Box<[AtomicU64]>,
+    buckets: Buckets<2>,
+    /// A Bloom filter of the marked keys.
+    marks: Box<[AtomicU64; MARK_WORDS]>,
     used: AtomicBool,
 }
 
 impl Table {
-    /// A table of `mib` mebibytes, unless the system refuses them. A page costs nothing until it
-    /// is used.
+    /// A table of at most `mib` mebibytes, unless the system refuses them.
     pub fn new(mib: usize) -> Option<Self> {
-        let words = zeroed(mib.checked_mul(MIB_WORDS)? + BUCKET_WORDS)?;
-        let start = words.as_ptr().align_offset(BUCKET_WORDS * 8).min(BUCKET_WORDS);
-        let marks = zeroed((mib * MIB_WORDS / 128).next_power_of_two().min(MIB_WORDS * 4))?;
-        Some(Self {
-            words,
-            start,
-            mib,
-            bucket_mask: FACT_MASK,
-            marks,
-            used: AtomicBool::new(false),
-        })
+        Self::on(Buckets::new(mib)?)
     }
 
-    /// A table of 64 entries, which must forget all the time.
     #[cfg(test)]
     pub fn tiny() -> Self {
-        Self { bucket_mask: 15, ..Self::new(1).unwrap() }
+        Self::on(Buckets::tiny()).unwrap()
+    }
+
+    fn on(buckets: Buckets<2>) -> Option<Self> {
+        let marks = bytemuck::try_zeroed_slice_box(MARK_WORDS).ok()?.try_into().ok()?;
+        Some(Self { buckets, marks, used: AtomicBool::new(false) })
     }
 
     pub fn clear(&mut self) {
-        if !self.used.load(Relaxed) {
-            return;
+        if std::mem::take(self.used.get_mut()) {
+            self.buckets.clear();
+            self.marks.iter_mut().for_each(|word| *word.get_mut() = 0);
         }
-        // Fresh pages are cheaper than wiping pages that were never used.
-        if let Some(fresh) = Self::new(self.mib) {
-            *self = fresh;
-        } else {
-            self.words.iter().chain(&self.marks).for_each(|word| word.store(0, Relaxed));
-        }
+    }
+
+    #[inline]
+    pub fn touch(&self, key: Key) {
+        self.buckets.touch(key);
     }
 
     #[inline]
     pub(super) fn get(&self, key: Key) -> Option<Fact> {
-        self.bucket(key).chunks_exact(2).find_map(|entry| fact_in(entry, key))
+        self.buckets.bucket(key).iter().find_map(|entry| fact_in(entry, key))
     }
 
     #[inline]
     pub(super) fn put(&self, key: Key, fact: Fact) {
-        let worth = |entry: &&[AtomicU64]| match fact_in(entry, key) {
-            Some(_) => None,
-            None => Some(entry[1].load(Relaxed) & FACT_MASK),
-        };
-        if let Some(entry) = self.bucket(key).chunks_exact(2).min_by_key(worth) {
+        // Overwriting the key's own entry loses nothing, and after that, taking a free one.
+        let loss =
+            |entry| fact_in(entry, key).is_none().then(|| entry[1].load(Relaxed) & FACT_MASK);
+        let cheapest = self
+            .buckets
+            .bucket(key)
+            .iter()
+            .map(|entry| (loss(entry), entry))
+            .min_by_key(|&(loss, _)| loss);
+        if let Some((loss, entry)) = cheapest {
             entry[0].store(key.0[0], Relaxed);
             entry[1].store(key.0[1] & !FACT_MASK | fact.pack(), Relaxed);
+            if loss > Some(0) {
+                self.buckets.note_eviction(|entry| entry[0].load(Relaxed));
+            }
         }
         if !self.used.load(Relaxed) {
             self.used.store(true, Relaxed);
@@ -109,10 +102,10 @@ impl Table {
     #[inline]
     pub(super) fn mark(&self, key: Key) {
         let (word, bits) = self.mark_of(key);
-        word.fetch_or(bits, Relaxed);
+        word.store(word.load(Relaxed) | bits, Relaxed);
     }
 
-    /// True for every marked key, and for few others.
+    /// True for the marked keys, and for few others.
     #[inline]
     pub(super) fn may_be_marked(&self, key: Key) -> bool {
         let (word, bits) = self.mark_of(key);
@@ -122,47 +115,18 @@ impl Table {
     #[inline]
     fn mark_of(&self, key: Key) -> (&AtomicU64, u64) {
         let hash = key.0[0];
-        (
-            &self.marks[(hash >> 12) as usize & (self.marks.len() - 1)],
-            1 << (hash & 63) | 1 << (hash >> 6 & 63),
-        )
-    }
-
-    #[inline]
-    fn bucket(&self, key: Key) -> &[AtomicU64] {
-        let index = scale(key.0[0], self.mib as u64) << FACT_BITS | key.0[1] & self.bucket_mask;
-        &self.words[self.start + index as usize * BUCKET_WORDS..][..BUCKET_WORDS]
+        (&self.marks[(hash >> 12) as usize % MARK_WORDS], 1 << (hash & 63) | 1 << (hash >> 6 & 63))
     }
 }
 
 #[inline]
-fn fact_in(entry: &[AtomicU64], key: Key) -> Option<Fact> {
+fn fact_in(entry: &Entry<2>, key: Key) -> Option<Fact> {
     if entry[0].load(Relaxed) != key.0[0] {
         return None;
     }
     let second = entry[1].load(Relaxed);
     (second & 1 == 1 && (second ^ key.0[1]) & !FACT_MASK == 0)
         .then(|| Fact::unpack(second & FACT_MASK))
-}
-
-fn zeroed(words: usize) -> Option<Box<[AtomicU64]>> {
-    let words = bytemuck::try_zeroed_slice_box(words).ok()?;
-    #[cfg(target_os = "linux")]
-    ask_for_huge_pages(&words);
-    Some(words)
-}
-
-/// With small pages, nearly every probe of a large table also misses the TLB.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "madvise has no safe wrapper for memory from the allocator")]
-fn ask_for_huge_pages(words: &[AtomicU64]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let aligned = words.get(words.as_ptr().align_offset(HUGE_PAGE)..).unwrap_or_default();
-    let length = size_of_val(aligned) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies within `words`, and this advice never changes memory's contents.
-        unsafe { libc::madvise(aligned.as_ptr().cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
-    }
 }
 
 #[cfg(test)]
@@ -194,6 +158,19 @@ mod tests {
             assert_eq!(table.get(Key::of(part)), Some(light));
         }
         assert_eq!(table.get(Key::of(0)), Some(heavy));
+    }
+
+    #[test]
+    fn a_table_grows_to_keep_nearly_all_that_fits_and_clears_whole() {
+        let mut table = Table::new(11).unwrap();
+        let fact = |part| Fact { holds: part % 2 == 0, weight: part as u32 % 7 };
+        (0..200_000).for_each(|part| table.put(Key::of(part), fact(part)));
+        let kept = (0..200_000).filter(|&part| {
+            table.get(Key::of(part)).inspect(|&kept| assert_eq!(kept, fact(part))).is_some()
+        });
+        assert!(kept.count() > 190_000);
+        table.clear();
+        assert!((0..200_000).all(|part| table.get(Key::of(part)).is_none()));
     }
 
     #[test]

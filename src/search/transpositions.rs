@@ -29,6 +29,15 @@ impl<'a> Transpositions<'a> {
         table.get(key).map_or(Outcome::Unknown, |fact| Outcome::win_if(fact.holds))
     }
 
+    /// Keeps a proof that took `cost` positions.
+    #[inline]
+    pub fn keep_proof(table: &Table, key: Key, outcome: Outcome, cost: u64) {
+        table.put(
+            key,
+            Fact { holds: outcome == Outcome::Win, weight: u64::BITS - cost.leading_zeros() },
+        );
+    }
+
     /// Looks up every option before any is searched, since one known loss spares them all.
     #[inline]
     fn recall_proof(self, board: &impl Keyed) -> Option<Outcome> {
@@ -39,7 +48,7 @@ impl<'a> Transpositions<'a> {
         let is_lost =
             |key| self.table.may_be_marked(key) && Self::proved(self.table, key) == Outcome::Loss;
         board.any_option(is_lost).then(|| {
-            self.table.put(board.key(), Fact { holds: true, weight: 0 });
+            Self::keep_proof(self.table, board.key(), Outcome::Win, 0);
             Outcome::Win
         })
     }
@@ -73,10 +82,7 @@ impl<B: Keyed> Memory<B> for Transpositions<'_> {
         }
         match question.depth {
             None => {
-                self.table.put(
-                    board.key(),
-                    Fact { holds: outcome == Outcome::Win, weight: 1 + cost.ilog2() },
-                );
+                Self::keep_proof(self.table, board.key(), outcome, cost);
                 if outcome == Outcome::Loss {
                     self.table.mark(board.key());
                 }

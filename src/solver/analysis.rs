@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::judges::{ByTheory, Veto};
 use super::line::Line;
-use super::{Basis, Eval, Progress, Solution, Solver};
+use super::{Basis, Eval, Progress, Solution, Solver, largest_heap};
 use crate::game::{Move, Piles, Position};
-use crate::search::{Budget, Halt, Judge, Limits, NoJudge, Outcome, Search, Transpositions};
+use crate::search::{Budget, Halt, Judge, Limits, NoJudge, Outcome, Search, Team, Transpositions};
 use crate::theory::Theory;
 
 /// Positions for the third stage, when there are few heaps.
@@ -74,7 +74,7 @@ impl Solver {
                 listener(Event::Progress(progress));
             }
         };
-        let largest = position.heaps().iter().copied().max().unwrap_or(0);
+        let largest = largest_heap(position);
         let uses_theory = self.eval == Eval::Exact && limits.depth != Some(0);
         let prepared = if uses_theory { self.prepare(largest, limits, &report) } else { Ok(None) };
 
@@ -230,12 +230,16 @@ impl Analysis<'_> {
     /// Deepens in step the lines that are proved, or those that are not.
     fn deepen<J>(&mut self, judge: &J, budget: &mut Budget, proved: bool) -> Result<(), Halt>
     where
-        J: for<'r> Judge<Piles<'r>>,
+        J: for<'r> Judge<Piles<'r>> + Sync,
     {
         let board = &mut Piles::new(&self.solver.rules, self.position);
-        let memory =
-            &mut Transpositions::new(&self.solver.table, <J as Judge<Piles>>::KEEPS_DISTANCES);
-        let search = &mut Search { board, memory, judge, budget };
+        let memory = &mut Transpositions::new(
+            &self.solver.memory.table,
+            <J as Judge<Piles>>::KEEPS_DISTANCES,
+        );
+        // The search for distances is too short to share.
+        let threads = if proved { 1 } else { self.solver.threads };
+        let team = &mut Team { search: Search { board, memory, judge, budget }, threads };
         let mut open: Vec<usize> = (0..self.lines.len())
             .filter(|&index| self.lines[index].outcome.is_proved() == proved)
             .collect();
@@ -243,7 +247,7 @@ impl Analysis<'_> {
         let (mut wins, mut told) = (0, 0);
         loop {
             for &index in &open {
-                self.lines[index].advance(search, self.position, self.depth)?;
+                self.lines[index].advance(team, self.position, self.depth)?;
             }
             let finished = open.extract_if(.., |index| self.lines[*index].is_finished(self.depth));
             wins += finished.filter(|&index| self.lines[index].outcome == Outcome::Win).count();
@@ -253,7 +257,7 @@ impl Analysis<'_> {
             let reached = self.lines[open[0]].depth;
             if reached > told && !proved {
                 told = reached;
-                (self.listener)(Event::Lines(&self.solutions(search.budget.nodes())));
+                (self.listener)(Event::Lines(&self.solutions(team.search.budget.nodes())));
             }
         }
     }

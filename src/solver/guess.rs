@@ -28,7 +28,7 @@ impl Solver {
             (Limits { nodes: Some(CHECK_NODES), ..Limits::default() }, |_| ());
         let search = &mut Search {
             board: &mut Piles::new(&self.rules, position),
-            memory: &mut Transpositions::new(&self.table, false),
+            memory: &mut Transpositions::new(&self.memory.table, false),
             judge: &ByTheory(&self.theory),
             budget: &mut Budget::new(&limits, &mut silent),
         };
@@ -36,7 +36,8 @@ impl Solver {
         for played in likely.into_iter().chain(others) {
             let cut = PileMove::of(position, played);
             search.board.make(cut);
-            let loses = Transpositions::proved(&self.table, search.board.key()) == Outcome::Win
+            let loses = Transpositions::proved(&self.memory.table, search.board.key())
+                == Outcome::Win
                 || search.judge.judge(search.board, question) == Outcome::Win
                 || search.minimax(question).ok()?.outcome == Outcome::Win;
             if !loses {

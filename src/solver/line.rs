@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Basis, Solution};
 use crate::game::{Move, PileMove, Piles, Position};
-use crate::search::{Board, Deepening, Halt, Judge, Outcome, Search, Transpositions};
+use crate::search::{Board, Deepening, Halt, Judge, Outcome, Team, Transpositions};
 
 #[derive(Clone, Debug)]
 pub(super) struct Line {
@@ -62,16 +62,16 @@ impl Line {
         self.deepening.is_finished(limit - self.offset())
     }
 
-    /// Searches one round deeper. The search's board holds `position`.
-    pub fn advance<'a, J: Judge<Piles<'a>>>(
+    /// Searches one round deeper. The team's board holds `position`.
+    pub fn advance<'a, J: Judge<Piles<'a>> + Sync>(
         &mut self,
-        search: &mut Search<Piles<'a>, Transpositions, J>,
+        team: &mut Team<Piles<'a>, Transpositions, J>,
         position: &Position,
         limit: u32,
     ) -> Result<(), Halt> {
         let first = self.first.map(|first| PileMove::of(position, first));
-        first.inspect(|&first| search.board.make(first));
-        let result = self.deepening.advance(search, limit - self.offset());
+        first.inspect(|&first| team.search.board.make(first));
+        let result = self.deepening.advance(team, limit - self.offset());
         self.depth = self.depth.max(self.deepening.deepest() + self.offset());
         if let Some((outcome, within)) = self.deepening.proof() {
             if !self.outcome.is_proved() {
@@ -83,7 +83,7 @@ impl Line {
             self.number_moves(position);
         }
         result?;
-        first.inspect(|&first| search.board.unmake(first));
+        first.inspect(|&first| team.search.board.unmake(first));
         Ok(())
     }
 

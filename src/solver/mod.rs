@@ -4,6 +4,8 @@ mod analysis;
 mod guess;
 mod judges;
 mod line;
+mod memory;
+mod misere;
 mod prepare;
 mod proof;
 mod settings;
@@ -12,12 +14,15 @@ mod solution;
 use std::cell::RefCell;
 use std::fmt;
 
+use memory::Memory;
+use proof::largest_heap;
+
 pub(crate) use analysis::{Event, Request};
 pub use settings::{Eval, SettingError};
 pub use solution::{Basis, Progress, Solution, WinningMoves};
 
 use crate::game::{Position, Rules, count};
-use crate::search::{Limits, Outcome, Table};
+use crate::search::{Limits, Outcome};
 use crate::theory::Theory;
 
 /// Solves positions under one set of rules. Nim-values, quotients and searched positions are kept
@@ -39,7 +44,7 @@ pub struct Solver {
     threads: usize,
     theory: Theory,
     effort: prepare::Effort,
-    table: Table,
+    memory: Memory,
 }
 
 impl Solver {
@@ -49,7 +54,7 @@ impl Solver {
     ///
     /// If the system cannot spare that much memory.
     pub fn new(rules: Rules) -> Self {
-        let table = Table::new(Self::DEFAULT_HASH).expect("out of memory");
+        let memory = Memory::new(Self::DEFAULT_HASH).expect("out of memory");
         let theory = Theory::new(&rules);
         Self {
             rules,
@@ -57,7 +62,7 @@ impl Solver {
             threads: 1,
             theory,
             effort: prepare::Effort::default(),
-            table,
+            memory,
         }
     }
 
@@ -148,8 +153,7 @@ impl Solver {
     pub(crate) fn prepare_for(&mut self, position: &Position, limits: &Limits) {
         if self.eval == Eval::Exact {
             // What is not reached stays unknown.
-            let _ =
-                self.prepare(position.heaps().iter().copied().max().unwrap_or(0), limits, &|_| ());
+            let _ = self.prepare(largest_heap(position), limits, &|_| ());
         }
     }
 

@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use super::misere::MisereSearch;
 use super::{Progress, Solver};
 use crate::search::{Halt, Limits};
 use crate::theory::values::NimValues;
@@ -78,6 +79,11 @@ impl Solver {
                 let mut allowance = Allowance::new(&mut effort.guessing, GUESSING, limits);
                 if allowance.is_left() {
                     let _ = values.reach(largest, &mut |step| allowance.watch(step, || ()));
+                }
+                if largest <= MisereSearch::LARGEST_HEAP
+                    && let Some(search) = self.memory.misere_search(&self.rules.game)
+                {
+                    search.prepare(largest, builder.quotient(), limits)?;
                 }
                 Ok(Some(format!(
                     "the misère quotient was reached only to heap {}",

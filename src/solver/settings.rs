@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Solver;
+use super::{Memory, Solver};
 use crate::game::{Rules, quoted};
-use crate::search::Table;
 use crate::theory::Theory;
 
 /// What judges a position that is not searched to its end.
@@ -60,7 +59,7 @@ impl Solver {
         if rules != self.rules {
             self.theory = Theory::new(&rules);
             self.effort = super::prepare::Effort::default();
-            self.table.clear();
+            self.memory.clear();
         }
         self.rules = rules;
     }
@@ -69,7 +68,7 @@ impl Solver {
     pub fn set_eval(&mut self, eval: Eval) {
         // The table holds what theory proved, which pure minimax may not use.
         if std::mem::replace(&mut self.eval, eval) != eval {
-            self.table.clear();
+            self.memory.clear();
         }
     }
 
@@ -86,18 +85,24 @@ impl Solver {
             )));
         }
         let refused = || SettingError(format!("the system cannot spare {mib} MiB for the table"));
-        self.table = Table::new(mib).ok_or_else(refused)?;
+        self.memory = Memory::new(mib).ok_or_else(refused)?;
         Ok(())
     }
 
     /// Sets the number of threads, kept within 1 to [`Self::MAX_THREADS`]. With one, the solver is
     /// deterministic; with more, only the choice among equal moves may vary.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads.clamp(1, Self::MAX_THREADS);
+        // Threads beyond the cores would only take turns, and make stopping slow.
+        let cores = || std::thread::available_parallelism().map_or(Self::MAX_THREADS, usize::from);
+        self.threads = if threads <= 2 {
+            threads.max(1)
+        } else {
+            threads.min(cores()).clamp(2, Self::MAX_THREADS)
+        };
     }
 
     /// Forgets the positions that were searched. Nim-values and quotients are kept.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.memory.clear();
     }
 }

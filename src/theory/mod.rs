@@ -5,11 +5,14 @@ pub mod quotient;
 pub mod values;
 
 mod bouton;
+mod canonical;
 mod knowledge;
 mod reason;
+mod reduction;
 mod valuation;
 
 pub(crate) use knowledge::Theory;
+pub(crate) use reduction::{Reduced, Reduction};
 pub(crate) use valuation::Valuation;
 
 use std::ops::ControlFlow;

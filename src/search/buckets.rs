@@ -1,0 +1,169 @@
+//! The memory under a table: buckets of atomic words that threads share without locks.
+//!
+//! It starts with one mebibyte in use and takes another whenever entries are being crowded out,
+//! up to its limit, by splitting one mebibyte in two (Litwin's linear hashing). So a small search
+//! stays in the cache and touches few pages, however large the limit. A race between threads can
+//! lose an entry, which costs only time; it is for the entries to make sure that none is misread.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use super::Key;
+
+const MIB_WORDS: usize = 1 << 17;
+const ENTRIES: usize = 4;
+const LINE_WORDS: usize = 8;
+/// Buckets start on a multiple of two cache lines.
+const ALIGN_WORDS: usize = 2 * LINE_WORDS;
+
+/// Buckets of four entries, each of `WORDS` words. An entry whose first word is 0 is free, and a
+/// bucket fills from the front.
+#[derive(Debug)]
+pub(crate) struct Buckets<const WORDS: usize> {
+    words: Box<[AtomicU64]>,
+    start: usize,
+    most_mib: usize,
+    used_mib: AtomicUsize,
+    /// The buckets used in each mebibyte, less one. Only tests use fewer than all.
+    bucket_mask: usize,
+    /// Kept apart, so that writing it does not evict the fields above from other cores.
+    growth: Box<Growth>,
+}
+
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Growth {
+    evictions: AtomicUsize,
+    splitting: Mutex<()>,
+}
+
+pub(crate) type Entry<const WORDS: usize> = [AtomicU64; WORDS];
+
+impl<const WORDS: usize> Buckets<WORDS> {
+    /// Buckets in a mebibyte. The low bits of a key's second half choose among them.
+    pub const IN_A_MIB: usize = MIB_WORDS / WORDS / ENTRIES;
+    const EVICTIONS_TO_GROW: usize = Self::IN_A_MIB / 16;
+
+    /// At most `mib` mebibytes, unless the system refuses them. A page costs nothing until it is used.
+    pub fn new(mib: usize) -> Option<Self> {
+        let words: Box<[AtomicU64]> =
+            bytemuck::try_zeroed_slice_box(mib.checked_mul(MIB_WORDS)? + ALIGN_WORDS).ok()?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(&words[MIB_WORDS..]);
+        let start = words.as_ptr().align_offset(ALIGN_WORDS * 8).min(ALIGN_WORDS);
+        let (used_mib, bucket_mask) = (AtomicUsize::new(1), Self::IN_A_MIB - 1);
+        Some(Self { words, start, most_mib: mib, used_mib, bucket_mask, growth: Box::default() })
+    }
+
+    /// Sixteen buckets, which must forget all the time.
+    #[cfg(test)]
+    pub fn tiny() -> Self {
+        Self { bucket_mask: 15, ..Self::new(1).unwrap() }
+    }
+
+    pub fn clear(&mut self) {
+        let used = std::mem::replace(self.used_mib.get_mut(), 1);
+        *self.growth.evictions.get_mut() = 0;
+        // Starting afresh also hands the pages back to the system.
+        match (used > 1).then(|| Self::new(self.most_mib)).flatten() {
+            Some(fresh) => *self = fresh,
+            None => self.words[self.start..][..used * MIB_WORDS]
+                .iter_mut()
+                .for_each(|word| *word.get_mut() = 0),
+        }
+    }
+
+    #[inline]
+    pub fn bucket(&self, key: Key) -> &[Entry<WORDS>] {
+        let [first, second] = key.halves();
+        let used = self.used_mib.load(Relaxed);
+        let mask = usize::MAX >> used.leading_zeros();
+        let mib = first as usize & mask;
+        self.at(if mib < used { mib } else { mib & mask >> 1 }, second as usize & self.bucket_mask)
+    }
+
+    /// Starts to load a key's bucket. Touching many before reading any lets their waits overlap.
+    #[inline]
+    pub fn touch(&self, key: Key) {
+        self.bucket(key).as_flattened().iter().step_by(LINE_WORDS).for_each(prefetch);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.used_mib.load(Relaxed) == self.most_mib
+    }
+
+    /// Hears that an entry was crowded out. `first_half` gives that half of an entry's key.
+    pub fn note_eviction(&self, first_half: fn(&Entry<WORDS>) -> u64) {
+        let Growth { evictions, splitting } = &*self.growth;
+        if !self.is_full()
+            && evictions.fetch_add(1, Relaxed) >= Self::EVICTIONS_TO_GROW
+            && let Ok(_alone) = splitting.try_lock()
+            && !self.is_full()
+        {
+            evictions.store(0, Relaxed);
+            self.split(self.used_mib.load(Relaxed), first_half);
+        }
+    }
+
+    /// Shares the entries of one mebibyte with the `new` one, by one more bit of their keys. They
+    /// are copied before it comes into use and removed after, so other threads miss few of them.
+    fn split(&self, new: usize, first_half: fn(&Entry<WORDS>) -> u64) {
+        let bit = 1 << new.ilog2();
+        let gather = |into: usize, wanted: usize| {
+            for index in 0..Self::IN_A_MIB {
+                let mut places = self.at(into, index).iter();
+                let in_use =
+                    self.at(new - bit, index).iter().filter(|entry| entry[0].load(Relaxed) != 0);
+                for (entry, place) in in_use
+                    .filter(|entry| first_half(entry) as usize & bit == wanted)
+                    .zip(&mut places)
+                {
+                    place
+                        .iter()
+                        .zip(entry)
+                        .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+                }
+                places.flatten().for_each(|word| word.store(0, Relaxed));
+            }
+        };
+        gather(new, bit);
+        self.used_mib.store(new + 1, Relaxed);
+        gather(new - bit, 0);
+    }
+
+    #[inline]
+    fn at(&self, mib: usize, index: usize) -> &[Entry<WORDS>] {
+        self.words[self.start + mib * MIB_WORDS + index * WORDS * ENTRIES..][..WORDS * ENTRIES]
+            .as_chunks()
+            .0
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "a plain load would hold up the work behind it until the line came")]
+#[inline]
+fn prefetch(word: &AtomicU64) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(word.as_ptr().cast()) };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline]
+fn prefetch(word: &AtomicU64) {
+    std::hint::black_box(word.load(Relaxed));
+}
+
+/// With small pages, nearly every probe of a large table also misses the TLB.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "madvise has no safe wrapper for memory from the allocator")]
+fn ask_for_huge_pages(words: &[AtomicU64]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let aligned = words.get(words.as_ptr().align_offset(HUGE_PAGE)..).unwrap_or_default();
+    let length = size_of_val(aligned) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies within `words`, and this advice never changes memory's contents.
+        unsafe { libc::madvise(aligned.as_ptr().cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}

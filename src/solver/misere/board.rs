@@ -1,0 +1,163 @@
+//! The reduced board: the heaps that equal nothing smaller, and at most one star.
+
+use std::ops::Range;
+
+use super::Context;
+use super::options::Change;
+use super::sieve::Sieve;
+use crate::game::{Multiset, Position};
+use crate::search::{Board, Key, Keyed, Outcome, Question, Transpositions};
+
+/// A reduced position.
+#[derive(Clone)]
+pub(super) struct Heaps {
+    pub piles: Multiset,
+    pub star: bool,
+    /// In normal play.
+    pub nim_sum: u16,
+    /// The key of a heap that is a star. So a key names a real position, as on any other board.
+    star_key: Key,
+}
+
+impl Heaps {
+    /// The sizes with their counts, from the largest, less one heap of `gone`.
+    #[inline]
+    pub fn without(&self, gone: u64) -> impl Iterator<Item = (u64, u64)> + Clone {
+        let piles = self
+            .piles
+            .piles()
+            .iter()
+            .rev()
+            .map(move |pile| (pile.size, pile.count - u64::from(pile.size == gone)));
+        piles.filter(|&(_, count)| count > 0)
+    }
+
+    #[inline]
+    pub fn key_after(&self, change: &Change) -> Key {
+        let key = self.piles.key() + change.key;
+        if self.star == change.flips_star { key } else { key + self.star_key }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct ReducedBoard<'a> {
+    context: Context<'a>,
+    pub heaps: Heaps,
+    /// The user's own heaps. The moves at the root are theirs, so that the best can be played.
+    originals: Multiset,
+    /// The moves of the positions on the line, one list after another.
+    moves: Vec<Change>,
+    /// Where the list of the position at each ply starts.
+    starts: Vec<usize>,
+    ply: usize,
+    sieve: Sieve,
+}
+
+impl<'a> ReducedBoard<'a> {
+    pub fn new(context: Context<'a>, position: &Position) -> Self {
+        let listed =
+            || position.heaps().iter().map(|&size| &context.options.heaps()[size as usize]);
+        let heaps = Heaps {
+            piles: listed().map(|heap| heap.reduced.heap).filter(|&heap| heap > 0).collect(),
+            star: listed().fold(false, |star, heap| star ^ heap.reduced.star),
+            nim_sum: listed().fold(0, |sum, heap| sum ^ heap.nim_value),
+            star_key: Key::of(context.options.star_heap().into()),
+        };
+        let originals = position.heaps().iter().copied().collect();
+        Self {
+            context,
+            heaps,
+            originals,
+            moves: Vec::new(),
+            starts: vec![0],
+            ply: 0,
+            sieve: Sieve::default(),
+        }
+    }
+
+    /// Orders the moves from `start` on. First come those that leave fewest sticks, since their
+    /// proofs are smallest, with a little favour for a normal-play win and for an even split.
+    fn order(&mut self, start: usize) {
+        let (Context { table, refutations, .. }, heaps, moves) =
+            (self.context, &self.heaps, &mut self.moves[start..]);
+        moves.sort_unstable_by_key(|change| {
+            let (smaller, larger, gone) =
+                (i32::from(change.parts[0]), i32::from(change.parts[1]), i32::from(change.gone));
+            let normal_win = i32::from(change.nim_change == heaps.nim_sum);
+            25 * (smaller + larger - gone - 3 * normal_win) + (larger - gone)
+        });
+        // With refutations being crowded out, some move may lead to a loss that only the table recalls.
+        let looked_up = if refutations.is_full() { moves.len() } else { 0 };
+        moves.iter().take(looked_up.max(3)).for_each(|change| table.touch(heaps.key_after(change)));
+        let is_lost = |change: &Change| {
+            Transpositions::proved(table, heaps.key_after(change)) == Outcome::Loss
+        };
+        if let Some(winning) = moves[..looked_up].iter().position(is_lost) {
+            moves.swap(0, winning);
+        }
+    }
+
+    fn exchange(&mut self, change: &Change, out: &[u16], into: &[u16]) {
+        let heaps = &mut self.heaps;
+        out.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.piles.remove(heap.into()));
+        into.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.piles.add(heap.into()));
+        heaps.star ^= change.flips_star;
+        heaps.nim_sum ^= change.nim_change;
+    }
+}
+
+impl Board for ReducedBoard<'_> {
+    type Move = Change;
+    type Cursor = Range<usize>;
+
+    fn result(&self) -> Option<Outcome> {
+        let over = if self.ply == 0 {
+            self.originals
+                .piles()
+                .iter()
+                .all(|pile| self.context.options.heaps()[pile.size as usize].changes.is_empty())
+        } else {
+            self.heaps.piles.piles().is_empty() && !self.heaps.star
+        };
+        over.then_some(Outcome::Win)
+    }
+
+    /// Only the moves that are not known to lose. The others cannot change the outcome.
+    fn cursor(&mut self, _: Question) -> Range<usize> {
+        let start = self.starts[self.ply];
+        self.moves.truncate(start);
+        let movable = if self.ply == 0 { &self.originals } else { &self.heaps.piles };
+        self.sieve.sift(self.context, &self.heaps, movable.piles(), &mut self.moves);
+        if self.ply > 0 && self.heaps.star {
+            self.moves.push(Change::in_star());
+        }
+        self.order(start);
+        self.starts.truncate(self.ply + 1);
+        self.starts.push(self.moves.len());
+        start..self.moves.len()
+    }
+
+    fn next_move(&mut self, cursor: &mut Range<usize>) -> Option<Change> {
+        cursor.next().map(|index| self.moves[index])
+    }
+
+    fn make(&mut self, change: Change) {
+        self.exchange(&change, &[change.gone], &change.parts);
+        self.ply += 1;
+    }
+
+    fn unmake(&mut self, change: Change) {
+        self.exchange(&change, &change.parts, &[change.gone]);
+        self.ply -= 1;
+    }
+}
+
+impl Keyed for ReducedBoard<'_> {
+    fn key(&self) -> Key {
+        self.key_after(Change::default())
+    }
+
+    fn key_after(&self, change: Change) -> Key {
+        self.heaps.key_after(&change)
+    }
+}

@@ -1,0 +1,170 @@
+//! Each heap's options after reduction, and for each pair of heaps, the heaps that can become it.
+
+use smallvec::SmallVec;
+
+use super::MisereSearch;
+use super::refutations::HeapSet;
+use crate::game::{Cut, Game, PileMove};
+use crate::search::{Halt, Key, Limits};
+use crate::theory::{Reduced, Reduction};
+
+/// The most options that are listed, of all heaps together: 16 MiB of them.
+const MOST_OPTIONS: usize = 1 << 19;
+/// A loss is indexed once, by the heaps listed at the time. Listing some more than are needed
+/// yet lets it serve the larger positions that may follow.
+const AHEAD: u64 = 48;
+
+/// A move in a heap, as it changes the reduced position.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Change {
+    /// The heap as it really is, and the cut in it.
+    size: u16,
+    take: u16,
+    split: u16,
+    /// The reduced heap that goes, and the two that come, the smaller first. 0 is none.
+    pub gone: u16,
+    pub parts: [u16; 2],
+    pub flips_star: bool,
+    /// What it does to the normal-play nim-sum.
+    pub nim_change: u16,
+    /// What it adds to the key of the heaps.
+    pub key: Key,
+}
+
+impl Change {
+    /// The move in the star.
+    pub fn in_star() -> Self {
+        Self { flips_star: true, nim_change: 1, ..Self::default() }
+    }
+
+    pub fn on_heaps(self) -> PileMove {
+        PileMove {
+            size: self.size.into(),
+            cut: Cut { take: self.take.into(), split: self.split.into() },
+        }
+    }
+}
+
+pub(super) struct Heap {
+    pub reduced: Reduced,
+    /// In normal play. It serves only to order moves.
+    pub nim_value: u16,
+    pub changes: Vec<Change>,
+}
+
+pub(super) struct Options {
+    game: Game,
+    reduction: Reduction,
+    heaps: Vec<Heap>,
+    listed: usize,
+    /// By size, [`Self::key`] and [`Self::to_place`].
+    keys: Vec<[Key; 2]>,
+    /// By the larger heap of the pair, and then the smaller.
+    parents: Vec<Vec<SmallVec<[HeapSet; 1]>>>,
+}
+
+fn key_of(heap: u16) -> Key {
+    if heap == 0 { Key::default() } else { Key::of(heap.into()) }
+}
+
+impl Options {
+    pub fn new(game: &Game) -> Self {
+        Self {
+            game: game.clone(),
+            reduction: Reduction::new(game),
+            heaps: Vec::new(),
+            listed: 0,
+            keys: Vec::new(),
+            parents: Vec::new(),
+        }
+    }
+
+    /// By size.
+    #[inline]
+    pub fn heaps(&self) -> &[Heap] {
+        &self.heaps
+    }
+
+    /// The key of a reduced heap, where 0 is none.
+    #[inline]
+    pub fn key(&self, heap: u16) -> Key {
+        self.keys[usize::from(heap)][0]
+    }
+
+    /// Added to the key of some heaps, it gives the place of the refutations of this one of them.
+    #[inline]
+    pub fn to_place(&self, heap: u16) -> Key {
+        self.keys[usize::from(heap)][1]
+    }
+
+    /// A heap that is a star, or 0 if the game has none.
+    pub fn star_heap(&self) -> u16 {
+        self.reduction.star_heap().unwrap_or(0) as u16
+    }
+
+    /// The reduced heaps with a move that leaves just `parts`. A set's first half holds those
+    /// whose move leaves no star, and its second those whose move leaves one.
+    #[inline]
+    pub fn parents(&self, [smaller, larger]: [u16; 2]) -> &[HeapSet] {
+        self.parents[usize::from(larger)].get(usize::from(smaller)).map_or(&[], |sets| sets)
+    }
+
+    /// Lists the heaps up to `largest`, or as many as the limits on their number allow.
+    pub fn extend(&mut self, largest: u64, limits: &Limits) -> Result<(), Halt> {
+        for size in
+            self.heaps.len() as u64..=largest.saturating_add(AHEAD).min(MisereSearch::LARGEST_HEAP)
+        {
+            if self.listed > MOST_OPTIONS {
+                break;
+            }
+            limits.check()?;
+            let heap = self.list(size);
+            self.listed += heap.changes.len();
+            self.parents.push(Vec::new());
+            if heap.reduced.heap == size {
+                heap.changes.iter().for_each(|change| self.note_parent(change));
+            }
+            self.heaps.push(heap);
+            let key = key_of(size as u16);
+            self.keys.push([key, HeapSet::of(size as u16, false).salt() - key]);
+        }
+        Ok(())
+    }
+
+    fn list(&self, size: u64) -> Heap {
+        let reduced = self.reduction.of(size);
+        let change = |cut: Cut| {
+            let [first, second] = cut.parts(size).map(|part| &self.heaps[part as usize]);
+            let [one, other] = [first, second].map(|part| part.reduced.heap as u16);
+            Change {
+                size: size as u16,
+                take: cut.take as u16,
+                split: cut.split as u16,
+                gone: reduced.heap as u16,
+                parts: [one.min(other), one.max(other)],
+                flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
+                nim_change: first.nim_value ^ second.nim_value,
+                key: key_of(one) + key_of(other) - key_of(reduced.heap as u16),
+            }
+        };
+        let mut changes: Vec<Change> = self.game.cuts(size).map(change).collect();
+        changes.sort_by_key(|change| (change.parts, change.flips_star));
+        changes.dedup_by_key(|change| (change.parts, change.flips_star));
+        let nim_value = (0..=u16::MAX)
+            .find(|&value| changes.iter().all(|change| change.nim_change != value))
+            .unwrap_or(0);
+        changes.iter_mut().for_each(|change| change.nim_change ^= nim_value);
+        Heap { reduced, nim_value, changes }
+    }
+
+    fn note_parent(&mut self, change: &Change) {
+        let [smaller, larger] = change.parts.map(usize::from);
+        let row = &mut self.parents[larger];
+        row.resize_with(row.len().max(smaller + 1), SmallVec::new);
+        let parent = HeapSet::of(change.gone, change.flips_star);
+        match row[smaller].last_mut() {
+            Some(set) if set.band == parent.band => set.absorb(parent),
+            _ => row[smaller].push(parent),
+        }
+    }
+}
