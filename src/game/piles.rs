@@ -1,7 +1,7 @@
 //! The board that the engine searches: heaps without their numbers, so that positions which
 //! differ only in order are one, and equal heaps are moved in once.
 
-use super::{Cut, Move, Multiset, Pile, Position, Rules};
+use super::{Cut, Move, Multiset, Pile, Position, Rules, Take};
 use crate::search::{Aim, Board, Key, Keyed, Outcome, Question};
 
 /// A cut in some heap of a given size.
@@ -28,6 +28,8 @@ impl PileMove {
 pub(crate) struct Piles<'a> {
     rules: &'a Rules,
     heaps: Multiset,
+    /// [`Self::key_of`] the small sizes.
+    keys: Vec<Key>,
 }
 
 /// Goes through the piles from the largest.
@@ -43,22 +45,29 @@ pub(crate) struct PileCursor {
 
 impl<'a> Piles<'a> {
     /// The most options that are looked up before a position is searched.
-    const LOOKED_UP: usize = 512;
+    const LOOKED_UP: u64 = 512;
+    const SMALL: u64 = 256;
 
     pub fn new(rules: &'a Rules, position: &Position) -> Self {
         let live = position.heaps().iter().copied().filter(|&size| rules.game.has_move(size));
-        Self { rules, heaps: live.collect() }
+        let mut board = Self { rules, heaps: live.collect(), keys: Vec::new() };
+        let largest = board.piles().last().map_or(0, |pile| pile.size);
+        board.keys = (0..=largest.min(Self::SMALL)).map(|size| board.key_of(size)).collect();
+        board
     }
 
     pub fn piles(&self) -> &[Pile] {
         self.heaps.piles()
     }
 
-    /// `others` with the keys of what a cut leaves.
+    /// What a heap adds to the key, which is nothing if it has no move.
     #[inline]
-    fn with_parts(&self, others: Key, size: u64, cut: Cut) -> Key {
-        let parts = cut.parts(size).into_iter().filter(|&part| self.is_live(part));
-        parts.fold(others, |key, part| key + Key::of(part))
+    fn key_of(&self, size: u64) -> Key {
+        match usize::try_from(size).ok().and_then(|size| self.keys.get(size)) {
+            Some(&key) => key,
+            None if self.is_live(size) => Key::of(size),
+            None => Key::default(),
+        }
     }
 
     #[inline]
@@ -139,7 +148,8 @@ impl Keyed for Piles<'_> {
 
     #[inline]
     fn key_after(&self, PileMove { size, cut }: PileMove) -> Key {
-        self.with_parts(self.key() - Key::of(size), size, cut)
+        let [smaller, larger] = cut.parts(size);
+        self.key() - self.key_of(size) + self.key_of(smaller) + self.key_of(larger)
     }
 
     #[inline]
@@ -147,14 +157,17 @@ impl Keyed for Piles<'_> {
         let game = &self.rules.game;
         let mut allowed = Self::LOOKED_UP;
         for &Pile { size, .. } in self.piles().iter().rev() {
-            let others = self.key() - Key::of(size);
-            for cut in game.takes(size).rev().flat_map(super::Take::cuts) {
-                if test(self.with_parts(others, size, cut)) {
-                    return true;
-                }
-                allowed -= 1;
-                if allowed == 0 {
-                    return false;
+            let others = self.key() - self.key_of(size);
+            for index in (0..game.take_count(size)).rev() {
+                let Take { count, splits } = game.take(size, index);
+                for split in splits {
+                    if test(others + self.key_of(split) + self.key_of(size - count - split)) {
+                        return true;
+                    }
+                    allowed -= 1;
+                    if allowed == 0 {
+                        return false;
+                    }
                 }
             }
         }

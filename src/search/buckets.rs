@@ -5,6 +5,7 @@
 //! stays in the cache and touches few pages, however large the limit. A race between threads can
 //! lose an entry, which costs only time; it is for the entries to make sure that none is misread.
 
+use std::hint::select_unpredictable;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -39,6 +40,7 @@ struct Growth {
 }
 
 pub(crate) type Entry<const WORDS: usize> = [AtomicU64; WORDS];
+pub(crate) type Bucket<const WORDS: usize> = [Entry<WORDS>; ENTRIES];
 
 impl<const WORDS: usize> Buckets<WORDS> {
     /// Buckets in a mebibyte. The low bits of a key's second half choose among them.
@@ -65,32 +67,37 @@ impl<const WORDS: usize> Buckets<WORDS> {
     pub fn clear(&mut self) {
         let used = std::mem::replace(self.used_mib.get_mut(), 1);
         *self.growth.evictions.get_mut() = 0;
-        // Starting afresh also hands the pages back to the system.
-        match (used > 1).then(|| Self::new(self.most_mib)).flatten() {
-            Some(fresh) => *self = fresh,
-            None => self.words[self.start..][..used * MIB_WORDS]
-                .iter_mut()
-                .for_each(|word| *word.get_mut() = 0),
+        self.words[self.start..][..used * MIB_WORDS]
+            .iter_mut()
+            .for_each(|word| *word.get_mut() = 0);
+    }
+
+    #[inline]
+    pub fn bucket(&self, key: Key) -> &Bucket<WORDS> {
+        self.finder()(key)
+    }
+
+    /// Finds the buckets of many keys, having looked only once at how much is in use.
+    #[inline]
+    pub fn finder<'a>(&'a self) -> impl Fn(Key) -> &'a Bucket<WORDS> + Copy {
+        let (all, used, bucket_mask) = (self.all(), self.used_mib.load(Relaxed), self.bucket_mask);
+        let mask = usize::MAX >> used.leading_zeros();
+        move |key: Key| {
+            let [first, second] = key.halves();
+            let mib = first as usize & mask;
+            let mib = select_unpredictable(mib < used, mib, mib & mask >> 1);
+            &all[mib * Self::IN_A_MIB + (second as usize & bucket_mask)]
         }
     }
 
     #[inline]
-    pub fn bucket(&self, key: Key) -> &[Entry<WORDS>] {
-        let [first, second] = key.halves();
-        let used = self.used_mib.load(Relaxed);
-        let mask = usize::MAX >> used.leading_zeros();
-        let mib = first as usize & mask;
-        self.at(if mib < used { mib } else { mib & mask >> 1 }, second as usize & self.bucket_mask)
+    pub fn used_mib(&self) -> usize {
+        self.used_mib.load(Relaxed)
     }
 
-    /// Starts to load a key's bucket. Touching many before reading any lets their waits overlap.
     #[inline]
-    pub fn touch(&self, key: Key) {
-        self.bucket(key).as_flattened().iter().step_by(LINE_WORDS).for_each(prefetch);
-    }
-
     pub fn is_full(&self) -> bool {
-        self.used_mib.load(Relaxed) == self.most_mib
+        self.used_mib() == self.most_mib
     }
 
     /// Hears that an entry was crowded out. `first_half` gives that half of an entry's key.
@@ -132,11 +139,21 @@ impl<const WORDS: usize> Buckets<WORDS> {
         gather(new - bit, 0);
     }
 
+    fn at(&self, mib: usize, index: usize) -> &Bucket<WORDS> {
+        &self.all()[mib * Self::IN_A_MIB + index]
+    }
+
     #[inline]
-    fn at(&self, mib: usize, index: usize) -> &[Entry<WORDS>] {
-        self.words[self.start + mib * MIB_WORDS + index * WORDS * ENTRIES..][..WORDS * ENTRIES]
-            .as_chunks()
-            .0
+    fn all(&self) -> &[Bucket<WORDS>] {
+        self.words[self.start..].as_chunks().0.as_chunks().0
+    }
+}
+
+/// Starts to load a bucket. Touching many before reading any lets their waits overlap.
+#[inline]
+pub(crate) fn touch<const WORDS: usize>(bucket: &Bucket<WORDS>) {
+    for line in bucket.as_flattened().as_chunks::<LINE_WORDS>().0 {
+        prefetch(&line[0]);
     }
 }
 

@@ -59,15 +59,17 @@ impl<Move: Copy> Deepening<Move> {
         let depth = self.next_depth().min(limit);
         let found = self.round(team, depth)?;
         self.deepest = self.deepest.max(depth);
-        if !found.is_proved() {
+        if found.is_proved() {
+            (self.expected, self.proof) = (found, Some((found, depth)));
+        } else {
             self.at_least = depth + 1;
-            return Ok(());
         }
-        (self.expected, self.proof) = (found, Some((found, depth)));
-        if !J::KEEPS_DISTANCES {
-            self.at_least = depth;
-        } else if self.at_least >= depth {
-            self.follow_line(team, found, depth)?;
+        match self.proof {
+            Some((_, within)) if !J::KEEPS_DISTANCES => self.at_least = within,
+            Some((outcome, distance)) if self.at_least >= distance => {
+                self.follow_line(team, outcome, distance)?
+            }
+            _ => {}
         }
         Ok(())
     }

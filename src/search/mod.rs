@@ -23,7 +23,7 @@ mod team;
 mod transpositions;
 
 pub(crate) use board::{Board, Judge, Keyed, Memory, NoJudge};
-pub(crate) use buckets::{Buckets, Entry};
+pub(crate) use buckets::{Bucket, Buckets, Entry, touch};
 pub use budget::Limits;
 pub(crate) use budget::{Budget, Halt};
 pub use cancel::Cancel;

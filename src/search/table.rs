@@ -66,9 +66,15 @@ impl Table {
         }
     }
 
+    /// Whether it may hold more losses than the marks can tell apart.
+    #[inline]
+    pub(super) fn is_large(&self) -> bool {
+        self.buckets.used_mib() >= 16 || self.buckets.is_full()
+    }
+
     #[inline]
     pub fn touch(&self, key: Key) {
-        self.buckets.touch(key);
+        super::touch(self.buckets.bucket(key));
     }
 
     #[inline]

@@ -16,10 +16,10 @@ use super::{
 use crate::collections::{Queue, Stack};
 
 /// Positions that are searched alone first, since most questions need fewer.
-const ALONE: u64 = 2_000;
+const ALONE: u64 = if cfg!(test) { 10 } else { 2_000 };
 /// Positions between one start and the next, at first. It grows, so even a table that forgets
 /// everything cannot keep a search from ending.
-const STINT: u64 = 4_000;
+const STINT: u64 = if cfg!(test) { 64 } else { 4_000 };
 const OPEN_SLOTS: usize = 1 << 13;
 
 /// A search, and the threads that may share it.

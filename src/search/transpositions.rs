@@ -39,18 +39,22 @@ impl<'a> Transpositions<'a> {
     }
 
     /// Looks up every option before any is searched, since one known loss spares them all.
+    ///
+    /// While the table is small, the marks find such a loss more quickly than the table finds the
+    /// position itself. So those wins are not kept, which keeps it small.
     #[inline]
     fn recall_proof(self, board: &impl Keyed) -> Option<Outcome> {
-        let known = Self::proved(self.table, board.key());
-        if known.is_proved() {
-            return Some(known);
+        let table = self.table;
+        let own = || Some(Self::proved(table, board.key())).filter(|known| known.is_proved());
+        let is_lost = |key| table.may_be_marked(key) && Self::proved(table, key) == Outcome::Loss;
+        let by_option = || board.any_option(is_lost).then_some(Outcome::Win);
+        if table.is_large() {
+            own().or_else(|| {
+                by_option().inspect(|&win| Self::keep_proof(table, board.key(), win, 0))
+            })
+        } else {
+            by_option().or_else(own)
         }
-        let is_lost =
-            |key| self.table.may_be_marked(key) && Self::proved(self.table, key) == Outcome::Loss;
-        board.any_option(is_lost).then(|| {
-            Self::keep_proof(self.table, board.key(), Outcome::Win, 0);
-            Outcome::Win
-        })
     }
 
     /// The key of an answer to a depth, and the part of the depth that its weight holds.

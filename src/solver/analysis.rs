@@ -162,7 +162,7 @@ impl Analysis<'_> {
                 self.prove(budget)
             };
         }
-        self.ask_theory();
+        self.ask_theory(budget.limits())?;
         // Where nim-values fall short, search has no chance.
         if !matches!(theory, Theory::Quotient(..))
             || self.lines.iter().all(|line| line.outcome.is_proved())
@@ -183,10 +183,16 @@ impl Analysis<'_> {
         searched.map(drop)
     }
 
-    fn ask_theory(&mut self) {
+    fn ask_theory(&mut self, limits: &Limits) -> Result<(), Halt> {
         let (Solver { rules, theory, .. }, position) = (self.solver, self.position);
+        let mut heaps_seen = 0;
         for line in &mut self.lines {
             if let Some(first) = line.first {
+                // A position of ordinary size gets its perfect move however soon it is stopped.
+                heaps_seen += position.heaps().len();
+                if heaps_seen > Position::MAX_HEAPS {
+                    limits.check()?;
+                }
                 line.decide(theory.outcome_of(&position.after(first)), None, Basis::Theory, 0);
             } else {
                 let outcome = theory.outcome_of(position);
@@ -195,6 +201,7 @@ impl Analysis<'_> {
                 line.decide(outcome, winning.flatten(), Basis::Theory, 1);
             }
         }
+        Ok(())
     }
 
     fn prove(&mut self, budget: &mut Budget) -> Result<(), Halt> {

@@ -17,7 +17,14 @@ impl Memory {
         Some(Self { mib, table: Table::new(mib)?, misere: None })
     }
 
+    /// Forgets the positions.
     pub fn clear(&mut self) {
+        self.table.clear();
+        self.misere.iter_mut().for_each(MisereSearch::clear);
+    }
+
+    /// Also forgets the game, and gives all the memory back to the table.
+    pub fn reset(&mut self) {
         if self.misere.take().is_some()
             && let Some(whole) = Table::new(self.mib)
         {

@@ -31,6 +31,12 @@ pub(super) struct Effort {
     guessing: u64,
 }
 
+impl Effort {
+    /// No more work will be given.
+    #[cfg(test)]
+    pub const SPENT: Self = Self { deciding: u64::MAX, guessing: 0 };
+}
+
 impl Solver {
     /// Computes the theory as far as the heap `largest`. If it falls short, gives the reason.
     pub(super) fn prepare(

@@ -59,7 +59,7 @@ impl Solver {
         if rules != self.rules {
             self.theory = Theory::new(&rules);
             self.effort = super::prepare::Effort::default();
-            self.memory.clear();
+            self.memory.reset();
         }
         self.rules = rules;
     }
@@ -68,7 +68,7 @@ impl Solver {
     pub fn set_eval(&mut self, eval: Eval) {
         // The table holds what theory proved, which pure minimax may not use.
         if std::mem::replace(&mut self.eval, eval) != eval {
-            self.memory.clear();
+            self.memory.reset();
         }
     }
 

@@ -50,7 +50,7 @@ pub(super) struct ReducedBoard<'a> {
     /// Where the list of the position at each ply starts.
     starts: Vec<usize>,
     ply: usize,
-    sieve: Sieve,
+    sieve: Sieve<'a>,
 }
 
 impl<'a> ReducedBoard<'a> {

@@ -121,8 +121,14 @@ impl Companies {
         quotient: &Quotient,
     ) -> Option<Self> {
         let (top, count) = piles.next().unwrap_or((0, 1));
-        let below =
-            quotient.sum((count > 1).then_some((top, count - 1)).into_iter().chain(piles))?;
+        let mut below = if count > 1 {
+            quotient.repeated(endings.element(top as u16)?, count - 1)
+        } else {
+            Element::IDENTITY
+        };
+        for (size, count) in piles {
+            below = quotient.times(below, quotient.repeated(endings.element(size as u16)?, count));
+        }
         let without = |star| times(quotient, Some(below), endings.star(star));
         let with = |without| times(quotient, without, endings.element(top as u16));
         let without_top = [without(star), without(!star)];

@@ -23,17 +23,17 @@ impl Proofs<'_> {
     fn is_refuted(&self, heaps: &Heaps) -> bool {
         let Context { options, refutations, .. } = self.0;
         heaps.piles.piles().iter().rev().map(|pile| pile.size as u16).any(|heap| {
-            refutations.holds(heaps.piles.key() + options.to_place(heap), heap, heaps.star)
+            refutations.fetcher()(heaps.piles.key() + options.to_place(heap))
+                .holds(heap, heaps.star)
         })
     }
 
     /// Notes every way to reach a lost position by one move.
     fn index_loss(&self, heaps: &Heaps) {
         let refutations = self.0.refutations;
-        let mut ways: SmallVec<[(Key, HeapSet); 32]> = SmallVec::new();
+        let (fetch, mut ways) = (refutations.fetcher(), SmallVec::<[_; 32]>::new());
         self.each_way_to(heaps, |place, parents| {
-            refutations.touch(place);
-            ways.push((place, parents.flipped(heaps.star)));
+            ways.push((fetch(place), parents.flipped(heaps.star)))
         });
         ways.iter().for_each(|&(place, parents)| refutations.add(place, parents));
     }

@@ -58,6 +58,10 @@ impl MisereSearch {
         Self { refutations: Refutations::tiny(), ..Self::new(game, 1).unwrap() }
     }
 
+    pub fn clear(&mut self) {
+        self.refutations.clear();
+    }
+
     /// Lists the options of heaps up to `largest`, and what `quotient` says of them.
     pub fn prepare(
         &mut self,

@@ -6,9 +6,10 @@
 //! An entry is four words: the two halves of the set, and each half xored with half of the key.
 //! Words from different writes do not fit together, so a torn entry matches nothing.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::search::{Buckets, Entry, Key};
+use crate::search::{Bucket, Buckets, Entry, Key, touch};
 
 /// Some heaps within one band of 64 sizes, apart for a company without a star and with one.
 #[derive(Clone, Copy, Debug)]
@@ -62,28 +63,24 @@ impl Refutations {
         self.0.is_full()
     }
 
-    #[inline]
-    pub fn touch(&self, place: Key) {
-        self.0.touch(place);
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
-    /// Whether `heap` is known to have a winning move in the company of `place`.
+    /// Starts to load what is kept at each place that it is given.
     #[inline]
-    pub fn holds(&self, place: Key, heap: u16, star: bool) -> bool {
-        for entry in self.0.bucket(place) {
-            if let Some(bits) = bits_in(entry, place) {
-                return bits[usize::from(star)] >> (heap % 64) & 1 == 1;
-            }
-            if is_free(entry) {
-                break;
-            }
+    pub fn fetcher<'a>(&'a self) -> impl Fn(Key) -> Fetched<'a> + Copy {
+        let find = self.0.finder();
+        move |place| {
+            let bucket = find(place);
+            touch(bucket);
+            Fetched { place, bucket }
         }
-        false
     }
 
     #[inline]
-    pub fn add(&self, place: Key, mut set: HeapSet) {
-        let (bucket, halves) = (self.0.bucket(place), place.halves());
+    pub fn add(&self, Fetched { place, bucket }: Fetched, mut set: HeapSet) {
+        let halves = place.halves();
         let own_or_free = bucket.iter().find_map(|entry| {
             Some((entry, bits_in(entry, place).or(is_free(entry).then_some([0, 0]))?))
         });
@@ -102,6 +99,34 @@ impl Refutations {
     }
 }
 
+/// A place whose bucket is on its way to the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Fetched<'a> {
+    place: Key,
+    bucket: &'a Bucket<4>,
+}
+
+impl Fetched<'_> {
+    /// Whether `heap` is known to have a winning move in this company. It takes no branch, since
+    /// no processor could predict one.
+    #[inline]
+    pub fn holds(self, heap: u16, star: bool) -> bool {
+        let [first, second] = self.place.halves();
+        let is_likely = |entry: &Entry<4>| entry[0].load(Relaxed) ^ entry[2].load(Relaxed) == first;
+        let entry = self.bucket[1..].iter().fold(&self.bucket[0], |found, entry| {
+            select_unpredictable(is_likely(entry), entry, found)
+        });
+        let [check, other_check, without, with] = words(entry);
+        let bit = select_unpredictable(star, with, without) >> (heap % 64) & 1;
+        (check ^ without ^ first) | (other_check ^ with ^ second) | (bit ^ 1) == 0
+    }
+}
+
+#[inline]
+fn words(entry: &Entry<4>) -> [u64; 4] {
+    [entry[0].load(Relaxed), entry[1].load(Relaxed), entry[2].load(Relaxed), entry[3].load(Relaxed)]
+}
+
 #[inline]
 fn is_free(entry: &Entry<4>) -> bool {
     entry[0].load(Relaxed) == 0
@@ -109,8 +134,7 @@ fn is_free(entry: &Entry<4>) -> bool {
 
 #[inline]
 fn bits_in(entry: &Entry<4>, place: Key) -> Option<[u64; 2]> {
-    let word = |index: usize| entry[index].load(Relaxed);
-    let (first, second, without, with) = (word(0), word(1), word(2), word(3));
+    let [first, second, without, with] = words(entry);
     (first ^ without == place.halves()[0] && second ^ with == place.halves()[1])
         .then_some([without, with])
 }

@@ -8,107 +8,112 @@ use super::Context;
 use super::board::Heaps;
 use super::endings::Companies;
 use super::options::Change;
+use super::refutations::Fetched;
 use crate::game::Pile;
-use crate::search::Key;
 
 /// Room to work in.
 #[derive(Clone, Default)]
-pub(super) struct Sieve {
-    standing: Vec<Standing>,
+pub(super) struct Sieve<'a> {
+    standing: Vec<Standing<'a>>,
     /// For each heap that is moved in, the sizes of the others from the largest, and then a 0.
     others: Vec<u16>,
 }
 
 /// A move that is not yet refuted, and how far the heaps that it leaves have been asked.
 #[derive(Clone, Copy)]
-struct Standing {
-    /// The key of those heaps.
-    key: Key,
-    star: bool,
-    /// The heap to ask next, or 0 when all have been.
+struct Standing<'a> {
+    change: &'a Change,
+    /// The heap that is asked now, and what is kept of its company.
     reply: u16,
-    /// The parts that are still to be asked, the larger first.
-    parts: [u16; 2],
-    /// The place in `others` of the next heap that the move did not touch.
-    other: u32,
-    /// The heap that is moved in, and the move's place in its list.
-    origin: (u16, u32),
+    fetched: Fetched<'a>,
+    unasked: Unasked,
 }
 
-impl Standing {
-    /// Goes on to the largest heap that has not been asked.
+#[derive(Clone, Copy)]
+struct Unasked {
+    /// What the move leaves of its heap: the larger part in the low half, the smaller in the high.
+    parts: u32,
+    /// The place in `others` of the next heap that the move did not touch.
+    other: u32,
+}
+
+impl Unasked {
+    /// Takes out the largest, or gives 0 if there is none.
     #[inline]
-    fn advance(&mut self, others: &[u16]) {
-        let (other, part) = (others[self.other as usize], self.parts[0]);
-        self.reply = other.max(part);
+    fn pop(&mut self, others: &[u16]) -> u16 {
+        let (other, part) = (others[self.other as usize], self.parts as u16);
         self.other += u32::from(other > part);
-        self.parts = if other > part { self.parts } else { [self.parts[1], 0] };
+        self.parts >>= 16 * u32::from(other <= part);
+        other.max(part)
     }
 }
 
-impl Sieve {
+impl<'a> Sieve<'a> {
     /// Adds to `moves` those that survive, of the moves in the `movable` heaps.
     pub fn sift(
         &mut self,
-        context: Context,
+        context: Context<'a>,
         heaps: &Heaps,
         movable: &[Pile],
         moves: &mut Vec<Change>,
     ) {
-        let Context { options, refutations, .. } = context;
+        let (options, fetch, key) =
+            (context.options, context.refutations.fetcher(), heaps.piles.key());
         self.others.clear();
         movable.iter().rev().for_each(|pile| self.enter(context, heaps, pile.size as u16));
-        while !self.standing.is_empty() {
+        let Self { standing, others } = self;
+        while !standing.is_empty() {
             let mut kept = 0;
-            for at in 0..self.standing.len() {
-                let mut entry = self.standing[at];
-                if refutations.holds(
-                    entry.key + options.to_place(entry.reply),
-                    entry.reply,
-                    entry.star,
-                ) {
-                    continue;
-                }
-                entry.advance(&self.others);
-                if entry.reply == 0 {
-                    let (size, index) = entry.origin;
-                    moves.push(options.heaps()[usize::from(size)].changes[index as usize]);
-                } else {
-                    refutations.touch(entry.key + options.to_place(entry.reply));
-                    self.standing[kept] = entry;
-                    kept += 1;
-                }
+            for at in 0..standing.len() {
+                let entry = standing[at];
+                standing[kept] = entry;
+                kept += usize::from(
+                    !entry.fetched.holds(entry.reply, heaps.star ^ entry.change.flips_star),
+                );
             }
-            self.standing.truncate(kept);
+            standing.truncate(kept);
+            standing.retain_mut(|entry| {
+                entry.reply = entry.unasked.pop(others);
+                if entry.reply == 0 {
+                    moves.push(*entry.change);
+                    return false;
+                }
+                entry.fetched = fetch(key + entry.change.key + options.to_place(entry.reply));
+                true
+            });
         }
     }
 
     /// Enters the moves in a heap of `size` that the quotient does not refute.
-    fn enter(&mut self, context: Context, heaps: &Heaps, size: u16) {
+    fn enter(&mut self, context: Context<'a>, heaps: &Heaps, size: u16) {
         let Context { options, endings, quotient, refutations, .. } = context;
-        let heap = &options.heaps()[usize::from(size)];
-        let others = heaps.without(heap.reduced.heap);
+        let (heap, fetch, key) =
+            (&options.heaps()[usize::from(size)], refutations.fetcher(), heaps.piles.key());
+        let piles = heaps.without(heap.reduced.heap);
         let other = self.others.len() as u32;
-        self.others.extend(others.clone().map(|(size, _)| size as u16).chain([0]));
-        let companies = Companies::of(others, heaps.star, endings, quotient);
-        for (index, change) in (0..).zip(&heap.changes) {
-            if companies
-                .as_ref()
-                .is_some_and(|companies| companies.refute(change, endings, quotient))
-            {
-                continue;
-            }
-            let mut entry = Standing {
-                key: heaps.piles.key() + change.key,
-                star: heaps.star ^ change.flips_star,
-                reply: 0,
-                parts: [change.parts[1], change.parts[0]],
+        self.others.extend(piles.clone().map(|(size, _)| size as u16).chain([0]));
+        let Self { standing, others } = self;
+        let stand = |change: &'a Change| {
+            let mut unasked = Unasked {
+                parts: u32::from(change.parts[0]) << 16 | u32::from(change.parts[1]),
                 other,
-                origin: (size, index),
             };
-            entry.advance(&self.others);
-            refutations.touch(entry.key + options.to_place(entry.reply));
-            self.standing.push(entry);
+            let reply = unasked.pop(others);
+            Standing {
+                change,
+                reply,
+                fetched: fetch(key + change.key + options.to_place(reply)),
+                unasked,
+            }
+        };
+        match Companies::of(piles, heaps.star, endings, quotient) {
+            Some(companies) => standing.extend(
+                heap.changes
+                    .iter()
+                    .filter(|change| !companies.refute(change, endings, quotient))
+                    .map(stand),
+            ),
+            None => standing.extend(heap.changes.iter().map(stand)),
         }
     }
 }
