@@ -10,6 +10,8 @@ mod prepare;
 mod proof;
 mod settings;
 mod solution;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::fmt;

@@ -1,0 +1,149 @@
+//! The reduced search, where the quotient falls short.
+
+use std::ops::ControlFlow;
+
+use super::*;
+use crate::search::Table;
+use crate::solver::Basis;
+use crate::solver::misere::MisereSearch;
+use crate::solver::prepare::Effort;
+use crate::theory::{Reduction, Theory};
+
+/// Takes the quotient to `heap`, and lets it go no further by itself.
+fn stunt(solver: &mut Solver, heap: u64) {
+    if let Theory::Quotient(builder, _) = &mut solver.theory {
+        let _ = builder.reach(heap, &mut |step| {
+            if step.work < 1_000_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        solver.effort = Effort::SPENT;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn reduced_parallel_and_tiny_table_searches_agree_with_brute_force(code in any_code(), covered in 0..7_u64, threads in 1..4_usize, tiny: bool, positions in proptest::collection::vec(any_position(3, 7), 4)) {
+        let rules = rules(&code, Play::Misere);
+        let (mut solver, mut brute) = (solver(&rules, Eval::Exact), BruteForce::new(&rules));
+        solver.threads = threads;
+        if tiny {
+            (solver.memory.table, solver.memory.misere) = (Table::tiny(), Some(MisereSearch::tiny(&rules.game)));
+        }
+        let singles = (0..=if tiny { 14 } else { 21 }).map(|size| Position::from(vec![size]));
+        for (count, position) in (0..).zip(positions.into_iter().chain(singles)) {
+            // The quotient grows now and then, as it does between the moves of a game.
+            stunt(&mut solver, covered + count / 8);
+            brute.check(&position, &solve(&mut solver, &position));
+        }
+    }
+
+    #[test]
+    fn a_search_to_a_depth_claims_only_what_is_true(code in any_code(), covered in 0..5_u64, position in any_position(2, 10), depth in 1..6_u64) {
+        let rules = rules(&code, Play::Misere);
+        let (mut solver, mut brute) = (solver(&rules, Eval::Exact), BruteForce::new(&rules));
+        stunt(&mut solver, covered);
+        let (solution, value) = (&to_depth(&mut solver, &position, depth, Request::default())[0], brute.value(&position));
+        if solution.outcome.is_proved() || value.1 <= depth {
+            brute.check(&position, solution);
+        } else {
+            let (outcome, plies) = brute.value_of(&position, solution.best.unwrap());
+            prop_assert!(outcome == Outcome::Win || plies > depth);
+        }
+        // No distance rests on a reduction.
+        prop_assert_eq!(solution.distance, Some(value.1).filter(|plies| (1..=depth).contains(plies)));
+    }
+
+    #[test]
+    fn a_heap_and_its_reduction_are_alike_in_any_company(code in any_code(), company in any_position(2, 5)) {
+        let rules = rules(&code, Play::Misere);
+        let (reduction, mut brute) = (Reduction::new(&rules.game), BruteForce::new(&rules));
+        for size in 0..14 {
+            let reduced = reduction.of(size);
+            let star = reduction.star_heap().filter(|_| reduced.star);
+            let mut beside = |heaps: &[u64]| brute.value(&[heaps, company.heaps()].concat().into()).0;
+            prop_assert_eq!(beside(&[size]), beside(&[reduced.heap, star.unwrap_or(0)]));
+        }
+    }
+}
+
+/// Conway's table of Grundy's game, in On Numbers and Games, chapter 12.
+#[test]
+fn the_small_heaps_of_grundys_game_reduce_as_published() {
+    let reduction = Reduction::new(&"grundy".parse().unwrap());
+    let reduced: Vec<(u64, bool)> = (1..=17)
+        .map(|size| reduction.of(size))
+        .map(|reduced| (reduced.heap, reduced.star))
+        .collect();
+    let (zero, star, two) = ((0, false), (0, true), (5, false));
+    assert_eq!(
+        reduced,
+        [
+            zero,
+            zero,
+            star,
+            zero,
+            two,
+            star,
+            zero,
+            two,
+            star,
+            zero,
+            two,
+            star,
+            (13, false),
+            two,
+            star,
+            (13, false),
+            two
+        ]
+    );
+}
+
+#[test]
+fn single_heaps_lose_as_recorded() {
+    let table = include_str!("../../../tests/data/misere-single-heaps.tsv");
+    for (row, threads) in table.lines().filter(|line| !line.starts_with('#')).zip([1, 2, 1]) {
+        let [game, largest, losing] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        // The benchmark checks the rest.
+        let largest = largest.parse::<u64>().unwrap().min(145);
+        let mut solver = solver(&rules(game, Play::Misere), Eval::Exact);
+        solver.threads = threads;
+        let found = (1..=largest)
+            .filter(|&size| solve(&mut solver, &vec![size].into()).outcome == Outcome::Loss);
+        let recorded = losing
+            .split(' ')
+            .map(|size| size.parse::<u64>().unwrap())
+            .filter(|&size| size <= largest);
+        assert_eq!(found.collect::<Vec<_>>(), recorded.collect::<Vec<_>>(), "{game}");
+    }
+}
+
+#[test]
+fn the_table_is_kept_from_one_position_to_the_next() {
+    let (mut solver, position) =
+        (solver(&rules("grundy", Play::Misere), Eval::Exact), vec![100].into());
+    let first = solve(&mut solver, &position);
+    assert!(solve(&mut solver, &position).nodes * 100 < first.nodes);
+    solver.clear();
+    assert_eq!(solve(&mut solver, &position), first);
+}
+
+#[test]
+fn with_nothing_proved_the_guess_would_win_in_normal_play() {
+    let position = Position::from(vec![300, 251, 190]);
+    let limits = Limits { nodes: Some(2000), ..Limits::default() };
+    let solution = solver(&rules("dawson-chess", Play::Misere), Eval::Exact).solve(
+        &position,
+        &limits,
+        &mut |_| (),
+    );
+    assert_eq!(
+        (solution.outcome, solution.basis, solution.distance),
+        (Outcome::Unknown, Basis::Guess, None)
+    );
+    let mut normal = solver(&rules("dawson-chess", Play::Normal), Eval::Exact);
+    assert_eq!(solve(&mut normal, &position.after(solution.best.unwrap())).outcome, Outcome::Loss);
+}

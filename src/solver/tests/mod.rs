@@ -1,0 +1,125 @@
+//! The solver against brute force, a plain recursive minimax and published outcomes.
+
+mod depth;
+mod limits;
+mod misere;
+mod outcomes;
+
+use std::collections::HashMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Eval, Request, Solution, Solver};
+use crate::game::{Move, Play, Position, Rules};
+use crate::search::{Limits, Outcome};
+
+fn rules(game: &str, play: Play) -> Rules {
+    Rules { game: game.parse().unwrap(), play }
+}
+
+fn solver(rules: &Rules, eval: Eval) -> Solver {
+    let mut solver = Solver::new(rules.clone());
+    solver.set_eval(eval);
+    solver
+}
+
+fn solve(solver: &mut Solver, position: &Position) -> Solution {
+    solver.solve(position, &Limits::default(), &mut |_| ())
+}
+
+/// What the daemon asks for `go depth`.
+fn to_depth(
+    solver: &mut Solver,
+    position: &Position,
+    depth: u64,
+    request: Request,
+) -> Vec<Solution> {
+    let limits = Limits { depth: Some(depth), ..Limits::default() };
+    solver.analyse(
+        position,
+        &limits,
+        &Request { deepens: true, distances: true, ..request },
+        &|_| (),
+    )
+}
+
+/// Every position of up to `heaps` heaps of up to `sticks` sticks.
+fn all_positions(heaps: u32, sticks: u64) -> impl Iterator<Item = Position> {
+    let base = sticks + 1;
+    let of_length = move |length| {
+        (0..base.pow(length))
+            .map(move |code| (0..length).map(|at| code / base.pow(at) % base).collect::<Vec<_>>())
+    };
+    (0..=heaps).flat_map(of_length).map(Position::from)
+}
+
+fn any_code() -> impl Strategy<Value = String> {
+    prop_oneof![12 => "[04]\\.[0-7]{1,4}", 1 => "grundy|0\\.07|0\\.6"]
+}
+
+fn any_rules() -> impl Strategy<Value = Rules> {
+    let game = prop_oneof![6 => any_code(), 3 => "sub:[1-4](,[1-9]){0,3}", 1 => "nim"];
+    (game, prop_oneof![Just(Play::Misere), Just(Play::Normal)])
+        .prop_map(|(game, play)| rules(&game, play))
+}
+
+fn any_position(heaps: usize, sticks: u64) -> impl Strategy<Value = Position> {
+    proptest::collection::vec(0..=sticks, 1..=heaps).prop_map(Position::from)
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1901),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Memoised recursion over every move, which shares only the move generator with the solver.
+struct BruteForce {
+    rules: Rules,
+    known: HashMap<Vec<u64>, (Outcome, u64)>,
+}
+
+impl BruteForce {
+    fn new(rules: &Rules) -> Self {
+        Self { rules: rules.clone(), known: HashMap::new() }
+    }
+
+    /// The outcome, and the plies to the end when the winner hurries and the loser delays.
+    fn value(&mut self, position: &Position) -> (Outcome, u64) {
+        let mut heaps: Vec<u64> =
+            position.heaps().iter().copied().filter(|&size| size > 0).collect();
+        heaps.sort_unstable();
+        if let Some(&known) = self.known.get(&heaps) {
+            return known;
+        }
+        let moves: Vec<Move> = self.rules.game.moves(position).collect();
+        let options = moves.into_iter().map(|played| self.value_of(position, played));
+        let best = options
+            .max_by_key(|&(outcome, plies)| (outcome, -outcome.sign() * plies.cast_signed()));
+        let value = best.unwrap_or((Outcome::win_if(self.rules.play == Play::Misere), 0));
+        self.known.insert(heaps, value);
+        value
+    }
+
+    /// The value of a legal move, for the player who makes it.
+    fn value_of(&mut self, position: &Position, played: Move) -> (Outcome, u64) {
+        let mut after = position.clone();
+        after.play(&self.rules.game, played).unwrap();
+        let (outcome, plies) = self.value(&after);
+        (-outcome, plies + 1)
+    }
+
+    /// The outcome is right, and so is the move: legal, and winning if there is a win.
+    fn check(&mut self, position: &Position, solution: &Solution) {
+        let context = format!("{} {position}", self.rules);
+        assert_eq!(solution.outcome, self.value(position).0, "{context}");
+        assert_eq!(solution.best.is_none(), self.rules.game.is_over(position), "{context}");
+        if let Some(best) = solution.best {
+            assert_eq!(self.value_of(position, best).0, solution.outcome, "{context}, {best}");
+        }
+    }
+}
