@@ -1,7 +1,7 @@
 //! The board that the engine searches: heaps without their numbers, so that positions which
 //! differ only in order are one, and equal heaps are moved in once.
 
-use super::{Cut, Move, Multiset, Pile, Position, Rules, Take};
+use super::{Cut, Move, Multiset, Pile, Position, Rules};
 use crate::search::{Aim, Board, Key, Keyed, Outcome, Question};
 
 /// A cut in some heap of a given size.
@@ -28,8 +28,6 @@ impl PileMove {
 pub(crate) struct Piles<'a> {
     rules: &'a Rules,
     heaps: Multiset,
-    /// [`Self::key_of`] the small sizes.
-    keys: Vec<Key>,
 }
 
 /// Goes through the piles from the largest.
@@ -44,30 +42,13 @@ pub(crate) struct PileCursor {
 }
 
 impl<'a> Piles<'a> {
-    /// The most options that are looked up before a position is searched.
-    const LOOKED_UP: u64 = 512;
-    const SMALL: u64 = 256;
-
     pub fn new(rules: &'a Rules, position: &Position) -> Self {
         let live = position.heaps().iter().copied().filter(|&size| rules.game.has_move(size));
-        let mut board = Self { rules, heaps: live.collect(), keys: Vec::new() };
-        let largest = board.piles().last().map_or(0, |pile| pile.size);
-        board.keys = (0..=largest.min(Self::SMALL)).map(|size| board.key_of(size)).collect();
-        board
+        Self { rules, heaps: live.collect() }
     }
 
     pub fn piles(&self) -> &[Pile] {
         self.heaps.piles()
-    }
-
-    /// What a heap adds to the key, which is nothing if it has no move.
-    #[inline]
-    fn key_of(&self, size: u64) -> Key {
-        match usize::try_from(size).ok().and_then(|size| self.keys.get(size)) {
-            Some(&key) => key,
-            None if self.is_live(size) => Key::of(size),
-            None => Key::default(),
-        }
     }
 
     #[inline]
@@ -148,29 +129,7 @@ impl Keyed for Piles<'_> {
 
     #[inline]
     fn key_after(&self, PileMove { size, cut }: PileMove) -> Key {
-        let [smaller, larger] = cut.parts(size);
-        self.key() - self.key_of(size) + self.key_of(smaller) + self.key_of(larger)
-    }
-
-    #[inline]
-    fn any_option(&self, mut test: impl FnMut(Key) -> bool) -> bool {
-        let game = &self.rules.game;
-        let mut allowed = Self::LOOKED_UP;
-        for &Pile { size, .. } in self.piles().iter().rev() {
-            let others = self.key() - self.key_of(size);
-            for index in (0..game.take_count(size)).rev() {
-                let Take { count, splits } = game.take(size, index);
-                for split in splits {
-                    if test(others + self.key_of(split) + self.key_of(size - count - split)) {
-                        return true;
-                    }
-                    allowed -= 1;
-                    if allowed == 0 {
-                        return false;
-                    }
-                }
-            }
-        }
-        false
+        let parts = cut.parts(size).into_iter().filter(|&part| self.is_live(part));
+        parts.fold(self.key() - Key::of(size), |key, part| key + Key::of(part))
     }
 }

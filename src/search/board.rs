@@ -34,11 +34,6 @@ pub(crate) trait Keyed: Board {
 
     /// The key of the position one move on.
     fn key_after(&self, played: Self::Move) -> Key;
-
-    /// Whether `test` holds for the key of some position one move on. It may leave moves out.
-    fn any_option(&self, _test: impl FnMut(Key) -> bool) -> bool {
-        false
-    }
 }
 
 /// What the search keeps of the positions that it has been to.

@@ -91,13 +91,8 @@ impl<const WORDS: usize> Buckets<WORDS> {
     }
 
     #[inline]
-    pub fn used_mib(&self) -> usize {
-        self.used_mib.load(Relaxed)
-    }
-
-    #[inline]
     pub fn is_full(&self) -> bool {
-        self.used_mib() == self.most_mib
+        self.used_mib.load(Relaxed) == self.most_mib
     }
 
     /// Hears that an entry was crowded out. `first_half` gives that half of an entry's key.

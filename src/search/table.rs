@@ -4,15 +4,13 @@
 //! low 14 bits given over to the fact; those 14 bits choose the bucket, so all 128 are matched.
 //! Each word is checked against the key, so an entry that two threads write at once matches nothing.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::{Buckets, Entry, Key};
 
 const FACT_BITS: u32 = Buckets::<2>::IN_A_MIB.ilog2();
 const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
-/// 256 KiB, which stay in the processor's cache.
-const MARK_WORDS: usize = 1 << 15;
 
 /// A yes or a no, with a weight. A full bucket gives up its lightest entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,38 +36,24 @@ impl Fact {
 #[derive(Debug)]
 pub(crate) struct Table {
     buckets: Buckets<2>,
-    /// A Bloom filter of the marked keys.
-    marks: Box<[AtomicU64; MARK_WORDS]>,
     used: AtomicBool,
 }
 
 impl Table {
     /// A table of at most `mib` mebibytes, unless the system refuses them.
     pub fn new(mib: usize) -> Option<Self> {
-        Self::on(Buckets::new(mib)?)
+        Some(Self { buckets: Buckets::new(mib)?, used: AtomicBool::new(false) })
     }
 
     #[cfg(test)]
     pub fn tiny() -> Self {
-        Self::on(Buckets::tiny()).unwrap()
-    }
-
-    fn on(buckets: Buckets<2>) -> Option<Self> {
-        let marks = bytemuck::try_zeroed_slice_box(MARK_WORDS).ok()?.try_into().ok()?;
-        Some(Self { buckets, marks, used: AtomicBool::new(false) })
+        Self { buckets: Buckets::tiny(), used: AtomicBool::new(false) }
     }
 
     pub fn clear(&mut self) {
         if std::mem::take(self.used.get_mut()) {
             self.buckets.clear();
-            self.marks.iter_mut().for_each(|word| *word.get_mut() = 0);
         }
-    }
-
-    /// Whether it may hold more losses than the marks can tell apart.
-    #[inline]
-    pub(super) fn is_large(&self) -> bool {
-        self.buckets.used_mib() >= 16 || self.buckets.is_full()
     }
 
     #[inline]
@@ -103,25 +87,6 @@ impl Table {
         if !self.used.load(Relaxed) {
             self.used.store(true, Relaxed);
         }
-    }
-
-    #[inline]
-    pub(super) fn mark(&self, key: Key) {
-        let (word, bits) = self.mark_of(key);
-        word.store(word.load(Relaxed) | bits, Relaxed);
-    }
-
-    /// True for the marked keys, and for few others.
-    #[inline]
-    pub(super) fn may_be_marked(&self, key: Key) -> bool {
-        let (word, bits) = self.mark_of(key);
-        word.load(Relaxed) & bits == bits
-    }
-
-    #[inline]
-    fn mark_of(&self, key: Key) -> (&AtomicU64, u64) {
-        let hash = key.0[0];
-        (&self.marks[(hash >> 12) as usize % MARK_WORDS], 1 << (hash & 63) | 1 << (hash >> 6 & 63))
     }
 }
 
@@ -185,11 +150,8 @@ mod tests {
         let key = Key::of(1);
         table.put(key, Fact { holds: false, weight: 9 });
         table.put(key, Fact { holds: true, weight: 2 });
-        assert!(!table.may_be_marked(key));
-        table.mark(key);
         assert_eq!(table.get(key), Some(Fact { holds: true, weight: 2 }));
-        assert!(table.may_be_marked(key) && !table.may_be_marked(Key::of(2)));
         table.clear();
-        assert!(table.get(key).is_none() && !table.may_be_marked(key));
+        assert!(table.get(key).is_none());
     }
 }

@@ -38,25 +38,6 @@ impl<'a> Transpositions<'a> {
         );
     }
 
-    /// Looks up every option before any is searched, since one known loss spares them all.
-    ///
-    /// While the table is small, the marks find such a loss more quickly than the table finds the
-    /// position itself. So those wins are not kept, which keeps it small.
-    #[inline]
-    fn recall_proof(self, board: &impl Keyed) -> Option<Outcome> {
-        let table = self.table;
-        let own = || Some(Self::proved(table, board.key())).filter(|known| known.is_proved());
-        let is_lost = |key| table.may_be_marked(key) && Self::proved(table, key) == Outcome::Loss;
-        let by_option = || board.any_option(is_lost).then_some(Outcome::Win);
-        if table.is_large() {
-            own().or_else(|| {
-                by_option().inspect(|&win| Self::keep_proof(table, board.key(), win, 0))
-            })
-        } else {
-            by_option().or_else(own)
-        }
-    }
-
     /// The key of an answer to a depth, and the part of the depth that its weight holds.
     #[inline]
     fn bounded(self, key: Key, question: Question, depth: u32) -> Option<(Key, u32)> {
@@ -69,7 +50,9 @@ impl<'a> Transpositions<'a> {
 impl<B: Keyed> Memory<B> for Transpositions<'_> {
     #[inline]
     fn recall(&mut self, board: &B, question: Question) -> Option<Outcome> {
-        let Some(depth) = question.depth else { return self.recall_proof(board) };
+        let Some(depth) = question.depth else {
+            return Some(Self::proved(self.table, board.key())).filter(|known| known.is_proved());
+        };
         let (key, depth) = self.bounded(board.key(), question, depth)?;
         let fact = self.table.get(key)?;
         if fact.holds {
@@ -85,12 +68,7 @@ impl<B: Keyed> Memory<B> for Transpositions<'_> {
             return;
         }
         match question.depth {
-            None => {
-                Self::keep_proof(self.table, board.key(), outcome, cost);
-                if outcome == Outcome::Loss {
-                    self.table.mark(board.key());
-                }
-            }
+            None => Self::keep_proof(self.table, board.key(), outcome, cost),
             Some(depth) => {
                 if let Some((key, weight)) = self.bounded(board.key(), question, depth) {
                     self.table.put(key, Fact { holds: outcome == question.target(), weight });

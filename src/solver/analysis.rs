@@ -75,8 +75,12 @@ impl Solver {
             }
         };
         let largest = largest_heap(position);
-        let uses_theory = self.eval == Eval::Exact && limits.depth != Some(0);
-        let prepared = if uses_theory { self.prepare(largest, limits, &report) } else { Ok(None) };
+        let prepared = match self.eval {
+            _ if limits.depth == Some(0) => Ok(None),
+            Eval::Exact => self.prepare(largest, limits, &report),
+            Eval::None if request.deepens => Ok(None),
+            Eval::None => self.prepare_search(largest, limits).map(|()| None),
+        };
 
         let mut heartbeat = |nodes| report(Progress::Search(nodes));
         let budget = &mut Budget::new(limits, &mut heartbeat);

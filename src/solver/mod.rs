@@ -5,10 +5,10 @@ mod guess;
 mod judges;
 mod line;
 mod memory;
-mod misere;
 mod prepare;
 mod proof;
 mod settings;
+mod sifted;
 mod solution;
 #[cfg(test)]
 mod tests;

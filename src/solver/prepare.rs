@@ -6,7 +6,6 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::misere::MisereSearch;
 use super::{Progress, Solver};
 use crate::search::{Halt, Limits};
 use crate::theory::values::NimValues;
@@ -86,15 +85,9 @@ impl Solver {
                 if allowance.is_left() {
                     let _ = values.reach(largest, &mut |step| allowance.watch(step, || ()));
                 }
-                if largest <= MisereSearch::LARGEST_HEAP
-                    && let Some(search) = self.memory.misere_search(&self.rules.game)
-                {
-                    search.prepare(largest, builder.quotient(), limits)?;
-                }
-                Ok(Some(format!(
-                    "the misère quotient was reached only to heap {}",
-                    builder.quotient().last_heap()
-                )))
+                let reached = builder.quotient().last_heap();
+                self.prepare_search(largest, limits)?;
+                Ok(Some(format!("the misère quotient was reached only to heap {reached}")))
             }
         }
     }

@@ -1,16 +1,27 @@
 //! Searching one position to a proof, on the board that suits it.
 
 use super::judges::ByTheory;
-use super::misere::MisereSearch;
+use super::sifted::SiftedSearch;
 use super::{Eval, Solver};
 use crate::game::{Move, Piles, Position};
-use crate::search::{Answer, Budget, Halt, Judge, NoJudge, Question, Search, Team, Transpositions};
+use crate::search::{
+    Answer, Budget, Halt, Judge, Limits, NoJudge, Question, Search, Team, Transpositions,
+};
 use crate::theory::Theory;
+use crate::theory::quotient::Quotient;
 
 impl Solver {
     /// Whether there is any hope in searching a misère position with this largest heap.
     pub(super) fn can_search(&self, largest: u64) -> bool {
-        largest <= MisereSearch::LARGEST_HEAP || !self.rules.game.splits()
+        largest <= SiftedSearch::LARGEST_HEAP || !self.rules.game.splits()
+    }
+
+    /// Makes the sifted search ready, if it takes a heap this large.
+    pub(super) fn prepare_search(&mut self, largest: u64, limits: &Limits) -> Result<(), Halt> {
+        let quotient = quotient_to_use(&self.theory, self.eval);
+        let search = (largest <= SiftedSearch::LARGEST_HEAP)
+            .then(|| self.memory.sifted_search(&self.rules, self.eval));
+        search.flatten().map_or(Ok(()), |search| search.prepare(largest, quotient, limits))
     }
 
     pub(super) fn prove(
@@ -18,16 +29,13 @@ impl Solver {
         position: &Position,
         budget: &mut Budget,
     ) -> Result<Answer<Move>, Halt> {
-        if self.eval == Eval::None {
-            return self.prove_on_piles(position, &NoJudge, budget);
-        }
-        match (&self.theory, &self.memory.misere) {
-            (Theory::Quotient(builder, _), Some(misere))
-                if misere.covers(largest_heap(position), builder.quotient()) =>
-            {
-                misere.prove(position, builder.quotient(), &self.memory.table, self.threads, budget)
+        let quotient = quotient_to_use(&self.theory, self.eval);
+        match (&self.memory.sifted, self.eval) {
+            (Some(sifted), _) if sifted.covers(largest_heap(position), quotient) => {
+                sifted.prove(position, quotient, &self.memory.table, self.threads, budget)
             }
-            (theory, _) => self.prove_on_piles(position, &ByTheory(theory), budget),
+            (_, Eval::Exact) => self.prove_on_piles(position, &ByTheory(&self.theory), budget),
+            (_, Eval::None) => self.prove_on_piles(position, &NoJudge, budget),
         }
     }
 
@@ -46,6 +54,13 @@ impl Solver {
         let Answer { outcome, best } =
             Team { search, threads: self.threads }.ask(Question::PROOF)?;
         Ok(Answer { outcome, best: best.and_then(|best| best.in_position(position)) })
+    }
+}
+
+fn quotient_to_use(theory: &Theory, eval: Eval) -> Option<&Quotient> {
+    match (theory, eval) {
+        (Theory::Quotient(builder, _), Eval::Exact) => Some(builder.quotient()),
+        _ => None,
     }
 }
 

@@ -21,6 +21,13 @@ pub(crate) struct Reduced {
     pub star: bool,
 }
 
+impl Reduced {
+    /// The heap itself, unless it has no move.
+    pub fn by_rules(game: &Game, size: u64) -> Self {
+        Self { heap: if game.has_move(size) { size } else { 0 }, star: false }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Reduction {
     game: Game,
@@ -37,10 +44,7 @@ impl Reduction {
 
     pub fn of(&self, size: u64) -> Reduced {
         let small = usize::try_from(size).ok().and_then(|size| self.small.get(size));
-        small.copied().unwrap_or_else(|| Reduced {
-            heap: if self.game.has_move(size) { size } else { 0 },
-            star: false,
-        })
+        small.copied().unwrap_or_else(|| Reduced::by_rules(&self.game, size))
     }
 
     /// A heap that is a star, if any heap is reduced to one. It is the first that has a move.

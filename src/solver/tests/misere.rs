@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::search::Table;
 use crate::solver::Basis;
-use crate::solver::misere::MisereSearch;
 use crate::solver::prepare::Effort;
+use crate::solver::sifted::SiftedSearch;
 use crate::theory::{Reduction, Theory};
 
 /// Takes the quotient to `heap`, and lets it go no further by itself.
@@ -28,7 +28,7 @@ proptest! {
         let (mut solver, mut brute) = (solver(&rules, Eval::Exact), BruteForce::new(&rules));
         solver.threads = threads;
         if tiny {
-            (solver.memory.table, solver.memory.misere) = (Table::tiny(), Some(MisereSearch::tiny(&rules.game)));
+            (solver.memory.table, solver.memory.sifted) = (Table::tiny(), Some(SiftedSearch::tiny(&rules, Eval::Exact)));
         }
         let singles = (0..=if tiny { 14 } else { 21 }).map(|size| Position::from(vec![size]));
         for (count, position) in (0..).zip(positions.into_iter().chain(singles)) {

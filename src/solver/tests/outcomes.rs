@@ -1,8 +1,9 @@
 //! Outcomes and winning moves, by theory and by search.
 
 use super::*;
-use crate::search::Table;
+use crate::search::{Budget, Table};
 use crate::solver::Basis;
+use crate::solver::sifted::SiftedSearch;
 
 #[test]
 fn nim_agrees_with_brute_force_on_every_small_position() {
@@ -51,9 +52,14 @@ proptest! {
         let mut solver = solver(&rules, Eval::None);
         solver.threads = threads;
         if tiny {
-            solver.memory.table = Table::tiny();
+            (solver.memory.table, solver.memory.sifted) = (Table::tiny(), Some(SiftedSearch::tiny(&rules, Eval::None)));
         }
-        BruteForce::new(&rules).check(&position, &solve(&mut solver, &position));
+        let mut brute = BruteForce::new(&rules);
+        brute.check(&position, &solve(&mut solver, &position));
+        // Without its lists of options the solver uses the plain board, as it does for large heaps.
+        solver.memory.reset();
+        let answer = solver.prove(&position, &mut Budget::new(&Limits::default(), &mut |_| ())).unwrap();
+        prop_assert_eq!(answer.outcome, brute.value(&position).0);
     }
 }
 

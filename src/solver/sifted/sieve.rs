@@ -86,9 +86,10 @@ impl<'a> Sieve<'a> {
 
     /// Enters the moves in a heap of `size` that the quotient does not refute.
     fn enter(&mut self, context: Context<'a>, heaps: &Heaps, size: u16) {
-        let Context { options, endings, quotient, refutations, .. } = context;
+        let Context { options, refutations, .. } = context;
         let (heap, fetch, key) =
             (&options.heaps()[usize::from(size)], refutations.fetcher(), heaps.piles.key());
+        let changes = &heap.changes;
         let piles = heaps.without(heap.reduced.heap);
         let other = self.others.len() as u32;
         self.others.extend(piles.clone().map(|(size, _)| size as u16).chain([0]));
@@ -106,14 +107,10 @@ impl<'a> Sieve<'a> {
                 unasked,
             }
         };
-        match Companies::of(piles, heaps.star, endings, quotient) {
-            Some(companies) => standing.extend(
-                heap.changes
-                    .iter()
-                    .filter(|change| !companies.refute(change, endings, quotient))
-                    .map(stand),
-            ),
-            None => standing.extend(heap.changes.iter().map(stand)),
+        match Companies::of(piles, heaps.star, context) {
+            Some(companies) => standing
+                .extend(changes.iter().filter(|change| !companies.refute(change)).map(stand)),
+            None => standing.extend(changes.iter().map(stand)),
         }
     }
 }

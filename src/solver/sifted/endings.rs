@@ -3,6 +3,7 @@
 //! It decides a position only if it covers every heap. But if it covers all but one, and that
 //! one has a move to covered heaps that leaves a P-position, the position is a win.
 
+use super::Context;
 use super::options::{Change, Options};
 use crate::search::{Halt, Limits, Outcome};
 use crate::theory::Valuation;
@@ -104,22 +105,24 @@ impl Endings {
 
 /// Some heaps, of which the quotient covers all but perhaps the largest, as the company of
 /// whatever is added to them.
-pub(super) struct Companies {
+pub(super) struct Companies<'a> {
+    endings: &'a Endings,
+    quotient: &'a Quotient,
     top: u16,
     /// Their element without the largest, and with it; each as the star is, and with it flipped.
     without_top: [Option<Element>; 2],
     with_top: [Option<Element>; 2],
 }
 
-impl Companies {
+impl<'a> Companies<'a> {
     /// `piles` are sizes with their counts, from the largest.
     #[inline]
     pub fn of(
         mut piles: impl Iterator<Item = (u64, u64)>,
         star: bool,
-        endings: &Endings,
-        quotient: &Quotient,
+        context: Context<'a>,
     ) -> Option<Self> {
+        let (endings, quotient) = context.endings?;
         let (top, count) = piles.next().unwrap_or((0, 1));
         let mut below = if count > 1 {
             quotient.repeated(endings.element(top as u16)?, count - 1)
@@ -133,6 +136,8 @@ impl Companies {
         let with = |without| times(quotient, without, endings.element(top as u16));
         let without_top = [without(star), without(!star)];
         Some(Self {
+            endings,
+            quotient,
             top: top as u16,
             without_top,
             with_top: [with(without_top[0]), with(without_top[1])],
@@ -140,8 +145,8 @@ impl Companies {
     }
 
     /// The outcome of these heaps alone.
-    pub fn outcome(&self, endings: &Endings) -> Outcome {
-        match self.without_top[0].map(|company| endings.wins(self.top, company)) {
+    pub fn outcome(&self) -> Outcome {
+        match self.without_top[0].map(|company| self.endings.wins(self.top, company)) {
             Some(true) => Outcome::Win,
             Some(false) if self.with_top[0].is_some() => Outcome::Loss,
             _ => Outcome::Unknown,
@@ -150,7 +155,8 @@ impl Companies {
 
     /// Whether these heaps, with what `change` leaves, are known to make a win.
     #[inline]
-    pub fn refute(&self, change: &Change, endings: &Endings, quotient: &Quotient) -> bool {
+    pub fn refute(&self, change: &Change) -> bool {
+        let Self { endings, quotient, .. } = self;
         let ([smaller, larger], flips) = (change.parts, usize::from(change.flips_star));
         let (largest, company) = if larger > self.top {
             (larger, self.with_top[flips])

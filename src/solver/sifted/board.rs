@@ -1,9 +1,10 @@
-//! The reduced board: the heaps that equal nothing smaller, and at most one star.
+//! The sifted board. It holds a reduced position, and offers only the moves that are not known
+//! to lose, since the others cannot change the outcome.
 
 use std::ops::Range;
 
 use super::Context;
-use super::options::Change;
+use super::options::{Change, STICK};
 use super::sieve::Sieve;
 use crate::game::{Multiset, Position};
 use crate::search::{Board, Key, Keyed, Outcome, Question, Transpositions};
@@ -40,7 +41,7 @@ impl Heaps {
 }
 
 #[derive(Clone)]
-pub(super) struct ReducedBoard<'a> {
+pub(super) struct SiftedBoard<'a> {
     context: Context<'a>,
     pub heaps: Heaps,
     /// The user's own heaps. The moves at the root are theirs, so that the best can be played.
@@ -53,7 +54,7 @@ pub(super) struct ReducedBoard<'a> {
     sieve: Sieve<'a>,
 }
 
-impl<'a> ReducedBoard<'a> {
+impl<'a> SiftedBoard<'a> {
     pub fn new(context: Context<'a>, position: &Position) -> Self {
         let listed =
             || position.heaps().iter().map(|&size| &context.options.heaps()[size as usize]);
@@ -75,16 +76,12 @@ impl<'a> ReducedBoard<'a> {
         }
     }
 
-    /// Orders the moves from `start` on. First come those that leave fewest sticks, since their
-    /// proofs are smallest, with a little favour for a normal-play win and for an even split.
+    /// Orders the moves from `start` on by rank, with a little favour for a normal-play win.
     fn order(&mut self, start: usize) {
         let (Context { table, refutations, .. }, heaps, moves) =
             (self.context, &self.heaps, &mut self.moves[start..]);
         moves.sort_unstable_by_key(|change| {
-            let (smaller, larger, gone) =
-                (i32::from(change.parts[0]), i32::from(change.parts[1]), i32::from(change.gone));
-            let normal_win = i32::from(change.nim_change == heaps.nim_sum);
-            25 * (smaller + larger - gone - 3 * normal_win) + (larger - gone)
+            change.rank - 3 * STICK * i16::from(change.nim_change == heaps.nim_sum)
         });
         // With refutations being crowded out, some move may lead to a loss that only the table recalls.
         let looked_up = if refutations.is_full() { moves.len() } else { 0 };
@@ -106,7 +103,7 @@ impl<'a> ReducedBoard<'a> {
     }
 }
 
-impl Board for ReducedBoard<'_> {
+impl Board for SiftedBoard<'_> {
     type Move = Change;
     type Cursor = Range<usize>;
 
@@ -119,10 +116,9 @@ impl Board for ReducedBoard<'_> {
         } else {
             self.heaps.piles.piles().is_empty() && !self.heaps.star
         };
-        over.then_some(Outcome::Win)
+        over.then(|| self.context.options.play().stuck())
     }
 
-    /// Only the moves that are not known to lose. The others cannot change the outcome.
     fn cursor(&mut self, _: Question) -> Range<usize> {
         let start = self.starts[self.ply];
         self.moves.truncate(start);
@@ -152,7 +148,7 @@ impl Board for ReducedBoard<'_> {
     }
 }
 
-impl Keyed for ReducedBoard<'_> {
+impl Keyed for SiftedBoard<'_> {
     fn key(&self) -> Key {
         self.key_after(Change::default())
     }

@@ -1,9 +1,9 @@
-//! The memory of the reduced search: proofs in the table, and each loss also among the refutations.
+//! The memory of the sifted search: proofs in the table, and each loss also among the refutations.
 
 use smallvec::SmallVec;
 
 use super::Context;
-use super::board::{Heaps, ReducedBoard};
+use super::board::{Heaps, SiftedBoard};
 use super::endings::Companies;
 use super::refutations::HeapSet;
 use crate::search::{Key, Keyed, Memory, Outcome, Question, Transpositions};
@@ -14,9 +14,8 @@ pub(super) struct Proofs<'a>(pub Context<'a>);
 impl Proofs<'_> {
     /// The outcome by the quotient, if it covers every heap or a move to such a position wins.
     fn by_quotient(&self, heaps: &Heaps) -> Option<Outcome> {
-        let Context { endings, quotient, .. } = self.0;
-        let companies = Companies::of(heaps.without(0), heaps.star, endings, quotient)?;
-        Some(companies.outcome(endings)).filter(|outcome| outcome.is_proved())
+        Some(Companies::of(heaps.without(0), heaps.star, self.0)?.outcome())
+            .filter(|outcome| outcome.is_proved())
     }
 
     /// The sieve has asked this already, but the moves tried since may have found new losses.
@@ -60,8 +59,8 @@ impl Proofs<'_> {
     }
 }
 
-impl Memory<ReducedBoard<'_>> for Proofs<'_> {
-    fn recall(&mut self, board: &ReducedBoard, _: Question) -> Option<Outcome> {
+impl Memory<SiftedBoard<'_>> for Proofs<'_> {
+    fn recall(&mut self, board: &SiftedBoard, _: Question) -> Option<Outcome> {
         match Transpositions::proved(self.0.table, board.key()) {
             Outcome::Unknown => self
                 .by_quotient(&board.heaps)
@@ -75,7 +74,7 @@ impl Memory<ReducedBoard<'_>> for Proofs<'_> {
         }
     }
 
-    fn remember(&mut self, board: &ReducedBoard, _: Question, outcome: Outcome, cost: u64) {
+    fn remember(&mut self, board: &SiftedBoard, _: Question, outcome: Outcome, cost: u64) {
         // A loss is the dearer to lose: all its moves were tried, and many wins rest on it.
         let cost = if outcome == Outcome::Loss { (cost + 1).saturating_mul(16) } else { cost };
         Transpositions::keep_proof(self.0.table, board.key(), outcome, cost);

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::MisereSearch;
+use super::SiftedSearch;
 use super::refutations::HeapSet;
-use crate::game::{Cut, Game, PileMove};
+use crate::game::{Cut, PileMove, Play, Rules};
 use crate::search::{Halt, Key, Limits};
+use crate::solver::Eval;
 use crate::theory::{Reduced, Reduction};
 
-/// The most options that are listed, of all heaps together: 16 MiB of them.
+/// The most options that are listed, of all heaps together: 20 MiB of them.
 const MOST_OPTIONS: usize = 1 << 19;
 /// A loss is indexed once, by the heaps listed at the time. Listing some more than are needed
 /// yet lets it serve the larger positions that may follow.
@@ -25,7 +26,9 @@ pub(super) struct Change {
     pub gone: u16,
     pub parts: [u16; 2],
     pub flips_star: bool,
-    /// What it does to the normal-play nim-sum.
+    /// Lower for a move that should be tried sooner.
+    pub rank: i16,
+    /// What it does to the normal-play nim-sum. In pure search all nim-values are left at 0.
     pub nim_change: u16,
     /// What it adds to the key of the heaps.
     pub key: Key,
@@ -53,8 +56,9 @@ pub(super) struct Heap {
 }
 
 pub(super) struct Options {
-    game: Game,
-    reduction: Reduction,
+    rules: Rules,
+    /// Pure search has none.
+    reduction: Option<Reduction>,
     heaps: Vec<Heap>,
     listed: usize,
     /// By size, [`Self::key`] and [`Self::to_place`].
@@ -63,20 +67,34 @@ pub(super) struct Options {
     parents: Vec<Vec<SmallVec<[HeapSet; 1]>>>,
 }
 
+/// What one stick counts in a rank.
+pub(super) const STICK: i16 = 25;
+
+/// Moves that leave fewer sticks come first, since their proofs are smaller, and then even splits.
+fn rank(gone: u16, smaller: u16, larger: u16) -> i16 {
+    let lopsided = larger.cast_signed() - gone.cast_signed();
+    STICK * (smaller.cast_signed() + lopsided) + lopsided
+}
+
 fn key_of(heap: u16) -> Key {
     if heap == 0 { Key::default() } else { Key::of(heap.into()) }
 }
 
 impl Options {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(rules: &Rules, eval: Eval) -> Self {
+        let reduction = (eval == Eval::Exact).then(|| Reduction::new(&rules.game));
         Self {
-            game: game.clone(),
-            reduction: Reduction::new(game),
+            rules: rules.clone(),
+            reduction,
             heaps: Vec::new(),
             listed: 0,
             keys: Vec::new(),
             parents: Vec::new(),
         }
+    }
+
+    pub fn play(&self) -> Play {
+        self.rules.play
     }
 
     /// By size.
@@ -99,7 +117,7 @@ impl Options {
 
     /// A heap that is a star, or 0 if the game has none.
     pub fn star_heap(&self) -> u16 {
-        self.reduction.star_heap().unwrap_or(0) as u16
+        self.reduction.as_ref().and_then(Reduction::star_heap).unwrap_or(0) as u16
     }
 
     /// The reduced heaps with a move that leaves just `parts`. A set's first half holds those
@@ -112,7 +130,7 @@ impl Options {
     /// Lists the heaps up to `largest`, or as many as the limits on their number allow.
     pub fn extend(&mut self, largest: u64, limits: &Limits) -> Result<(), Halt> {
         for size in
-            self.heaps.len() as u64..=largest.saturating_add(AHEAD).min(MisereSearch::LARGEST_HEAP)
+            self.heaps.len() as u64..=largest.saturating_add(AHEAD).min(SiftedSearch::LARGEST_HEAP)
         {
             if self.listed > MOST_OPTIONS {
                 break;
@@ -132,7 +150,11 @@ impl Options {
     }
 
     fn list(&self, size: u64) -> Heap {
-        let reduced = self.reduction.of(size);
+        let game = &self.rules.game;
+        let reduced = self
+            .reduction
+            .as_ref()
+            .map_or_else(|| Reduced::by_rules(game, size), |reduction| reduction.of(size));
         let change = |cut: Cut| {
             let [first, second] = cut.parts(size).map(|part| &self.heaps[part as usize]);
             let [one, other] = [first, second].map(|part| part.reduced.heap as u16);
@@ -143,17 +165,21 @@ impl Options {
                 gone: reduced.heap as u16,
                 parts: [one.min(other), one.max(other)],
                 flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
+                rank: rank(reduced.heap as u16, one.min(other), one.max(other)),
                 nim_change: first.nim_value ^ second.nim_value,
                 key: key_of(one) + key_of(other) - key_of(reduced.heap as u16),
             }
         };
-        let mut changes: Vec<Change> = self.game.cuts(size).map(change).collect();
+        let mut changes: Vec<Change> = game.cuts(size).map(change).collect();
         changes.sort_by_key(|change| (change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
-        let nim_value = (0..=u16::MAX)
-            .find(|&value| changes.iter().all(|change| change.nim_change != value))
-            .unwrap_or(0);
-        changes.iter_mut().for_each(|change| change.nim_change ^= nim_value);
+        let mex = || {
+            (0..=u16::MAX).find(|&value| changes.iter().all(|change| change.nim_change != value))
+        };
+        let nim_value = self.reduction.as_ref().and_then(|_| mex()).unwrap_or(0);
+        for change in &mut changes {
+            change.nim_change ^= nim_value;
+        }
         Heap { reduced, nim_value, changes }
     }
 
