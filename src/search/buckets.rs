@@ -10,18 +10,15 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::Key;
-
 const MIB_WORDS: usize = 1 << 17;
+const WORDS: usize = 2;
 const ENTRIES: usize = 4;
-const LINE_WORDS: usize = 8;
-/// Buckets start on a multiple of two cache lines.
-const ALIGN_WORDS: usize = 2 * LINE_WORDS;
+/// A bucket is a cache line, and starts on one.
+const ALIGN_WORDS: usize = WORDS * ENTRIES;
 
-/// Buckets of four entries, each of `WORDS` words. An entry whose first word is 0 is free, and a
-/// bucket fills from the front.
+/// An entry whose first word is 0 is free, and a bucket fills from the front.
 #[derive(Debug)]
-pub(crate) struct Buckets<const WORDS: usize> {
+pub(crate) struct Buckets {
     words: Box<[AtomicU64]>,
     start: usize,
     most_mib: usize,
@@ -39,11 +36,11 @@ struct Growth {
     splitting: Mutex<()>,
 }
 
-pub(crate) type Entry<const WORDS: usize> = [AtomicU64; WORDS];
-pub(crate) type Bucket<const WORDS: usize> = [Entry<WORDS>; ENTRIES];
+pub(crate) type Entry = [AtomicU64; WORDS];
+pub(crate) type Bucket = [Entry; ENTRIES];
 
-impl<const WORDS: usize> Buckets<WORDS> {
-    /// Buckets in a mebibyte. The low bits of a key's second half choose among them.
+impl Buckets {
+    /// Buckets in a mebibyte.
     pub const IN_A_MIB: usize = MIB_WORDS / WORDS / ENTRIES;
     const EVICTIONS_TO_GROW: usize = Self::IN_A_MIB / 16;
 
@@ -72,18 +69,13 @@ impl<const WORDS: usize> Buckets<WORDS> {
             .for_each(|word| *word.get_mut() = 0);
     }
 
+    /// Finds the buckets of many keys, having looked only once at how much is in use. The low bits
+    /// of one hash choose the mebibyte, and those of a second the bucket in it.
     #[inline]
-    pub fn bucket(&self, key: Key) -> &Bucket<WORDS> {
-        self.finder()(key)
-    }
-
-    /// Finds the buckets of many keys, having looked only once at how much is in use.
-    #[inline]
-    pub fn finder<'a>(&'a self) -> impl Fn(Key) -> &'a Bucket<WORDS> + Copy {
+    pub fn finder<'a>(&'a self) -> impl Fn(u64, u64) -> &'a Bucket + Copy {
         let (all, used, bucket_mask) = (self.all(), self.used_mib.load(Relaxed), self.bucket_mask);
         let mask = usize::MAX >> used.leading_zeros();
-        move |key: Key| {
-            let [first, second] = key.halves();
+        move |first, second| {
             let mib = first as usize & mask;
             let mib = select_unpredictable(mib < used, mib, mib & mask >> 1);
             &all[mib * Self::IN_A_MIB + (second as usize & bucket_mask)]
@@ -95,8 +87,8 @@ impl<const WORDS: usize> Buckets<WORDS> {
         self.used_mib.load(Relaxed) == self.most_mib
     }
 
-    /// Hears that an entry was crowded out. `first_half` gives that half of an entry's key.
-    pub fn note_eviction(&self, first_half: fn(&Entry<WORDS>) -> u64) {
+    /// Hears that an entry was crowded out. `first_hash` gives the first hash of an entry's key.
+    pub fn note_eviction(&self, first_hash: fn(&Entry) -> u64) {
         let Growth { evictions, splitting } = &*self.growth;
         if !self.is_full()
             && evictions.fetch_add(1, Relaxed) >= Self::EVICTIONS_TO_GROW
@@ -104,13 +96,13 @@ impl<const WORDS: usize> Buckets<WORDS> {
             && !self.is_full()
         {
             evictions.store(0, Relaxed);
-            self.split(self.used_mib.load(Relaxed), first_half);
+            self.split(self.used_mib.load(Relaxed), first_hash);
         }
     }
 
     /// Shares the entries of one mebibyte with the `new` one, by one more bit of their keys. They
     /// are copied before it comes into use and removed after, so other threads miss few of them.
-    fn split(&self, new: usize, first_half: fn(&Entry<WORDS>) -> u64) {
+    fn split(&self, new: usize, first_hash: fn(&Entry) -> u64) {
         let bit = 1 << new.ilog2();
         let gather = |into: usize, wanted: usize| {
             for index in 0..Self::IN_A_MIB {
@@ -118,7 +110,7 @@ impl<const WORDS: usize> Buckets<WORDS> {
                 let in_use =
                     self.at(new - bit, index).iter().filter(|entry| entry[0].load(Relaxed) != 0);
                 for (entry, place) in in_use
-                    .filter(|entry| first_half(entry) as usize & bit == wanted)
+                    .filter(|entry| first_hash(entry) as usize & bit == wanted)
                     .zip(&mut places)
                 {
                     place
@@ -134,22 +126,20 @@ impl<const WORDS: usize> Buckets<WORDS> {
         gather(new - bit, 0);
     }
 
-    fn at(&self, mib: usize, index: usize) -> &Bucket<WORDS> {
+    fn at(&self, mib: usize, index: usize) -> &Bucket {
         &self.all()[mib * Self::IN_A_MIB + index]
     }
 
     #[inline]
-    fn all(&self) -> &[Bucket<WORDS>] {
+    fn all(&self) -> &[Bucket] {
         self.words[self.start..].as_chunks().0.as_chunks().0
     }
 }
 
 /// Starts to load a bucket. Touching many before reading any lets their waits overlap.
 #[inline]
-pub(crate) fn touch<const WORDS: usize>(bucket: &Bucket<WORDS>) {
-    for line in bucket.as_flattened().as_chunks::<LINE_WORDS>().0 {
-        prefetch(&line[0]);
-    }
+pub(crate) fn touch(bucket: &Bucket) {
+    prefetch(&bucket[0][0]);
 }
 
 #[cfg(target_arch = "x86_64")]

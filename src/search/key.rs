@@ -16,14 +16,9 @@ impl Key {
         Self([mix(part ^ 0x243f_6a88_85a3_08d3), mix(part.rotate_left(32) ^ 0x1319_8a2e_0370_7344)])
     }
 
-    #[inline]
-    pub fn halves(self) -> [u64; 2] {
-        self.0
-    }
-
     /// A key that no part has, to set apart different facts about one position.
     #[inline]
-    pub const fn salt(number: u64) -> Self {
+    pub(super) const fn salt(number: u64) -> Self {
         let Self([first, second]) = Self::of(number);
         Self([second, first])
     }

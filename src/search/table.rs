@@ -7,9 +7,9 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Buckets, Entry, Key};
+use super::{Bucket, Buckets, Entry, Key};
 
-const FACT_BITS: u32 = Buckets::<2>::IN_A_MIB.ilog2();
+const FACT_BITS: u32 = Buckets::IN_A_MIB.ilog2();
 const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
 
 /// A yes or a no, with a weight. A full bucket gives up its lightest entry.
@@ -35,7 +35,7 @@ impl Fact {
 
 #[derive(Debug)]
 pub(crate) struct Table {
-    buckets: Buckets<2>,
+    buckets: Buckets,
     used: AtomicBool,
 }
 
@@ -57,13 +57,18 @@ impl Table {
     }
 
     #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        self.buckets.finder()(key.0[0], key.0[1])
+    }
+
+    #[inline]
     pub fn touch(&self, key: Key) {
-        super::touch(self.buckets.bucket(key));
+        super::touch(self.bucket(key));
     }
 
     #[inline]
     pub(super) fn get(&self, key: Key) -> Option<Fact> {
-        self.buckets.bucket(key).iter().find_map(|entry| fact_in(entry, key))
+        self.bucket(key).iter().find_map(|entry| fact_in(entry, key))
     }
 
     #[inline]
@@ -71,12 +76,8 @@ impl Table {
         // Overwriting the key's own entry loses nothing, and after that, taking a free one.
         let loss =
             |entry| fact_in(entry, key).is_none().then(|| entry[1].load(Relaxed) & FACT_MASK);
-        let cheapest = self
-            .buckets
-            .bucket(key)
-            .iter()
-            .map(|entry| (loss(entry), entry))
-            .min_by_key(|&(loss, _)| loss);
+        let cheapest =
+            self.bucket(key).iter().map(|entry| (loss(entry), entry)).min_by_key(|&(loss, _)| loss);
         if let Some((loss, entry)) = cheapest {
             entry[0].store(key.0[0], Relaxed);
             entry[1].store(key.0[1] & !FACT_MASK | fact.pack(), Relaxed);
@@ -91,7 +92,7 @@ impl Table {
 }
 
 #[inline]
-fn fact_in(entry: &Entry<2>, key: Key) -> Option<Fact> {
+fn fact_in(entry: &Entry, key: Key) -> Option<Fact> {
     if entry[0].load(Relaxed) != key.0[0] {
         return None;
     }

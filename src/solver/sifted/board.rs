@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::Context;
-use super::options::{Change, STICK};
+use super::options::{Change, Options, STICK};
+use super::refutations::NUMBERS;
 use super::sieve::Sieve;
 use crate::game::{Multiset, Position};
 use crate::search::{Board, Key, Keyed, Outcome, Question, Transpositions};
@@ -21,6 +22,18 @@ pub(super) struct Heaps {
 }
 
 impl Heaps {
+    /// The heaps' number, if `growth` times as much is still exact.
+    #[inline]
+    pub fn number(&self, options: &Options, growth: u64) -> Option<u64> {
+        let mut powers = self
+            .piles
+            .piles()
+            .iter()
+            .map(|pile| options.prime(pile.size as u16).value.checked_pow(pile.count as u32));
+        let number = powers.try_fold(1_u64, |number, power| number.checked_mul(power?))?;
+        (number.checked_mul(growth)? < NUMBERS).then_some(number)
+    }
+
     /// The sizes with their counts, from the largest, less one heap of `gone`.
     #[inline]
     pub fn without(&self, gone: u64) -> impl Iterator<Item = (u64, u64)> + Clone {
@@ -35,7 +48,10 @@ impl Heaps {
 
     #[inline]
     pub fn key_after(&self, change: &Change) -> Key {
-        let key = self.piles.key() + change.key;
+        let key_of = |heap: u16| if heap == 0 { Key::default() } else { Key::of(heap.into()) };
+        let key = self.piles.key() - key_of(change.gone)
+            + key_of(change.parts[0])
+            + key_of(change.parts[1]);
         if self.star == change.flips_star { key } else { key + self.star_key }
     }
 }
@@ -77,15 +93,14 @@ impl<'a> SiftedBoard<'a> {
     }
 
     /// Orders the moves from `start` on by rank, with a little favour for a normal-play win.
-    fn order(&mut self, start: usize) {
-        let (Context { table, refutations, .. }, heaps, moves) =
-            (self.context, &self.heaps, &mut self.moves[start..]);
+    /// Unless they were `well_sifted`, one may lead to a loss that only the table recalls.
+    fn order(&mut self, start: usize, well_sifted: bool) {
+        let (table, heaps, moves) = (self.context.table, &self.heaps, &mut self.moves[start..]);
         moves.sort_unstable_by_key(|change| {
             change.rank - 3 * STICK * i16::from(change.nim_change == heaps.nim_sum)
         });
-        // With refutations being crowded out, some move may lead to a loss that only the table recalls.
-        let looked_up = if refutations.is_full() { moves.len() } else { 0 };
-        moves.iter().take(looked_up.max(3)).for_each(|change| table.touch(heaps.key_after(change)));
+        let looked_up = if well_sifted { 0 } else { moves.len() };
+        moves.iter().take(looked_up.max(2)).for_each(|change| table.touch(heaps.key_after(change)));
         let is_lost = |change: &Change| {
             Transpositions::proved(table, heaps.key_after(change)) == Outcome::Loss
         };
@@ -122,12 +137,21 @@ impl Board for SiftedBoard<'_> {
     fn cursor(&mut self, _: Question) -> Range<usize> {
         let start = self.starts[self.ply];
         self.moves.truncate(start);
-        let movable = if self.ply == 0 { &self.originals } else { &self.heaps.piles };
-        self.sieve.sift(self.context, &self.heaps, movable.piles(), &mut self.moves);
+        let (options, piles) = (self.context.options, self.heaps.piles.piles());
+        let growth = options.most_growth(piles.last().map_or(0, |pile| pile.size as u16));
+        let number = self.heaps.number(options, growth).filter(|_| self.ply > 0);
+        if let Some(number) = number {
+            self.sieve.sift(self.context, &self.heaps, number, &mut self.moves);
+        } else {
+            let movable = if self.ply == 0 { self.originals.piles() } else { piles };
+            self.moves.extend(
+                movable.iter().rev().flat_map(|pile| &options.heaps()[pile.size as usize].changes),
+            );
+        }
         if self.ply > 0 && self.heaps.star {
             self.moves.push(Change::in_star());
         }
-        self.order(start);
+        self.order(start, number.is_some() && !self.context.refutations.is_full());
         self.starts.truncate(self.ply + 1);
         self.starts.push(self.moves.len());
         start..self.moves.len()

@@ -6,7 +6,7 @@ use super::Context;
 use super::board::{Heaps, SiftedBoard};
 use super::endings::Companies;
 use super::refutations::HeapSet;
-use crate::search::{Key, Keyed, Memory, Outcome, Question, Transpositions};
+use crate::search::{Keyed, Memory, Outcome, Question, Transpositions};
 
 #[derive(Clone, Copy)]
 pub(super) struct Proofs<'a>(pub Context<'a>);
@@ -20,33 +20,27 @@ impl Proofs<'_> {
 
     /// The sieve has asked this already, but the moves tried since may have found new losses.
     fn is_refuted(&self, heaps: &Heaps) -> bool {
-        let Context { options, refutations, .. } = self.0;
+        let (options, fetch) = (self.0.options, self.0.refutations.fetcher());
+        let Some(number) = heaps.number(options, 1) else { return false };
         heaps.piles.piles().iter().rev().map(|pile| pile.size as u16).any(|heap| {
-            refutations.fetcher()(heaps.piles.key() + options.to_place(heap))
-                .holds(heap, heaps.star)
+            fetch(number.wrapping_mul(options.prime(heap).inverse), HeapSet::of(heap, heaps.star))
+                .is_refuted()
         })
     }
 
-    /// Notes every way to reach a lost position by one move.
+    /// Notes every way to reach a lost position by one move. The move leaves none, one or two of
+    /// the heaps, and the others are its company.
     fn index_loss(&self, heaps: &Heaps) {
-        let refutations = self.0.refutations;
-        let (fetch, mut ways) = (refutations.fetcher(), SmallVec::<[_; 32]>::new());
-        self.each_way_to(heaps, |place, parents| {
-            ways.push((fetch(place), parents.flipped(heaps.star)))
-        });
-        ways.iter().for_each(|&(place, parents)| refutations.add(place, parents));
-    }
-
-    /// A move leaves none, one or two of the heaps, and the others are its company.
-    #[inline]
-    fn each_way_to(&self, heaps: &Heaps, mut visit: impl FnMut(Key, HeapSet)) {
-        let options = self.0.options;
+        let Context { options, refutations, .. } = self.0;
+        let Some(number) = heaps.number(options, 1) else { return };
+        let (fetch, mut ways) = (refutations.fetcher(), SmallVec::<[_; 64]>::new());
         let mut leaving = |parts: [u16; 2]| {
-            let company = heaps.piles.key() - options.key(parts[0]) - options.key(parts[1]);
-            options
-                .parents(parts)
-                .iter()
-                .for_each(|&parents| visit(company + parents.salt(), parents));
+            let company = number
+                .wrapping_mul(options.prime(parts[0]).inverse)
+                .wrapping_mul(options.prime(parts[1]).inverse);
+            for parents in options.parents(parts) {
+                ways.push(fetch(company, parents.flipped(heaps.star)));
+            }
         };
         leaving([0, 0]);
         let piles = heaps.piles.piles();
@@ -55,6 +49,9 @@ impl Proofs<'_> {
             for smaller in &piles[..index + usize::from(larger.count > 1)] {
                 leaving([smaller.size as u16, larger.size as u16]);
             }
+        }
+        for &way in &ways {
+            refutations.add(way);
         }
     }
 }

@@ -3,17 +3,18 @@
 use smallvec::SmallVec;
 
 use super::SiftedSearch;
-use super::refutations::HeapSet;
+use super::refutations::{HeapSet, Prime};
 use crate::game::{Cut, PileMove, Play, Rules};
-use crate::search::{Halt, Key, Limits};
+use crate::search::{Halt, Limits};
 use crate::solver::Eval;
 use crate::theory::{Reduced, Reduction};
 
-/// The most options that are listed, of all heaps together: 20 MiB of them.
+/// The most options that are listed, of all heaps together: 16 MiB of them.
 const MOST_OPTIONS: usize = 1 << 19;
 /// A loss is indexed once, by the heaps listed at the time. Listing some more than are needed
 /// yet lets it serve the larger positions that may follow.
 const AHEAD: u64 = 48;
+const SIZES: usize = SiftedSearch::LARGEST_HEAP as usize + 1;
 
 /// A move in a heap, as it changes the reduced position.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,8 +31,8 @@ pub(super) struct Change {
     pub rank: i16,
     /// What it does to the normal-play nim-sum. In pure search all nim-values are left at 0.
     pub nim_change: u16,
-    /// What it adds to the key of the heaps.
-    pub key: Key,
+    /// What it multiplies the number of the heaps by.
+    pub factor: u64,
 }
 
 impl Change {
@@ -60,9 +61,11 @@ pub(super) struct Options {
     /// Pure search has none.
     reduction: Option<Reduction>,
     heaps: Vec<Heap>,
+    splits: bool,
     listed: usize,
-    /// By size, [`Self::key`] and [`Self::to_place`].
-    keys: Vec<[Key; 2]>,
+    /// By size. Only reduced heaps have one.
+    primes: Box<[Prime; SIZES]>,
+    last_prime: Prime,
     /// By the larger heap of the pair, and then the smaller.
     parents: Vec<Vec<SmallVec<[HeapSet; 1]>>>,
 }
@@ -76,10 +79,6 @@ fn rank(gone: u16, smaller: u16, larger: u16) -> i16 {
     STICK * (smaller.cast_signed() + lopsided) + lopsided
 }
 
-fn key_of(heap: u16) -> Key {
-    if heap == 0 { Key::default() } else { Key::of(heap.into()) }
-}
-
 impl Options {
     pub fn new(rules: &Rules, eval: Eval) -> Self {
         let reduction = (eval == Eval::Exact).then(|| Reduction::new(&rules.game));
@@ -87,8 +86,10 @@ impl Options {
             rules: rules.clone(),
             reduction,
             heaps: Vec::new(),
+            splits: rules.game.splits(),
             listed: 0,
-            keys: Vec::new(),
+            primes: Box::new([Prime::NONE; SIZES]),
+            last_prime: Prime::NONE,
             parents: Vec::new(),
         }
     }
@@ -103,16 +104,15 @@ impl Options {
         &self.heaps
     }
 
-    /// The key of a reduced heap, where 0 is none.
     #[inline]
-    pub fn key(&self, heap: u16) -> Key {
-        self.keys[usize::from(heap)][0]
+    pub fn prime(&self, heap: u16) -> Prime {
+        self.primes[usize::from(heap) % SIZES]
     }
 
-    /// Added to the key of some heaps, it gives the place of the refutations of this one of them.
-    #[inline]
-    pub fn to_place(&self, heap: u16) -> Key {
-        self.keys[usize::from(heap)][1]
+    /// The most that a move in a reduced heap of up to `largest` multiplies a number by. The
+    /// larger part's prime is less than the heap's own.
+    pub fn most_growth(&self, largest: u16) -> u64 {
+        if self.splits { self.prime(largest).value } else { 1 }
     }
 
     /// A heap that is a star, or 0 if the game has none.
@@ -120,8 +120,8 @@ impl Options {
         self.reduction.as_ref().and_then(Reduction::star_heap).unwrap_or(0) as u16
     }
 
-    /// The reduced heaps with a move that leaves just `parts`. A set's first half holds those
-    /// whose move leaves no star, and its second those whose move leaves one.
+    /// The reduced heaps with a move that leaves just `parts`, each marked as with a star if its
+    /// move leaves one too.
     #[inline]
     pub fn parents(&self, [smaller, larger]: [u16; 2]) -> &[HeapSet] {
         self.parents[usize::from(larger)].get(usize::from(smaller)).map_or(&[], |sets| sets)
@@ -136,25 +136,27 @@ impl Options {
                 break;
             }
             limits.check()?;
-            let heap = self.list(size);
+            let reduced = self.reduction.as_ref().map_or_else(
+                || Reduced::by_rules(&self.rules.game, size),
+                |reduction| reduction.of(size),
+            );
+            if size > 0 && reduced.heap == size {
+                self.last_prime = self.last_prime.next();
+                self.primes[size as usize] = self.last_prime;
+            }
+            let heap = self.list(size, reduced);
             self.listed += heap.changes.len();
             self.parents.push(Vec::new());
             if heap.reduced.heap == size {
                 heap.changes.iter().for_each(|change| self.note_parent(change));
             }
             self.heaps.push(heap);
-            let key = key_of(size as u16);
-            self.keys.push([key, HeapSet::of(size as u16, false).salt() - key]);
         }
         Ok(())
     }
 
-    fn list(&self, size: u64) -> Heap {
+    fn list(&self, size: u64, reduced: Reduced) -> Heap {
         let game = &self.rules.game;
-        let reduced = self
-            .reduction
-            .as_ref()
-            .map_or_else(|| Reduced::by_rules(game, size), |reduction| reduction.of(size));
         let change = |cut: Cut| {
             let [first, second] = cut.parts(size).map(|part| &self.heaps[part as usize]);
             let [one, other] = [first, second].map(|part| part.reduced.heap as u16);
@@ -167,7 +169,8 @@ impl Options {
                 flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
                 rank: rank(reduced.heap as u16, one.min(other), one.max(other)),
                 nim_change: first.nim_value ^ second.nim_value,
-                key: key_of(one) + key_of(other) - key_of(reduced.heap as u16),
+                factor: (self.prime(one).value * self.prime(other).value)
+                    .wrapping_mul(self.prime(reduced.heap as u16).inverse),
             }
         };
         let mut changes: Vec<Change> = game.cuts(size).map(change).collect();
@@ -189,7 +192,7 @@ impl Options {
         row.resize_with(row.len().max(smaller + 1), SmallVec::new);
         let parent = HeapSet::of(change.gone, change.flips_star);
         match row[smaller].last_mut() {
-            Some(set) if set.band == parent.band => set.absorb(parent),
+            Some(set) if set.band == parent.band => set.bits |= parent.bits,
             _ => row[smaller].push(parent),
         }
     }

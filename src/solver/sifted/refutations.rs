@@ -3,50 +3,69 @@
 //! A heap's *company* is the rest of its position. For each company this keeps the heaps that
 //! have, beside it, a move to a known loss. One probe then does for all the options of a heap.
 //!
-//! An entry is four words: the two halves of the set, and each half xored with half of the key.
-//! Words from different writes do not fit together, so a torn entry matches nothing.
+//! The key is exact. Each heap has its own odd prime, and some heaps' *number* is the product of
+//! their primes. Odd numbers have inverses modulo 2^64, so taking a heap away is a multiplication
+//! too. Heaps whose number would pass [`NUMBERS`] are not indexed.
+//!
+//! An entry is a set of heaps, and the key xored with that set. Words from different writes do not
+//! fit together, so an entry that two threads write at once matches nothing.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::search::{Bucket, Buckets, Entry, Key, touch};
+use crate::search::{Bucket, Buckets, Entry, touch};
 
-/// Some heaps within one band of 64 sizes, apart for a company without a star and with one.
+/// The heaps in one word, each with a bit for a company without a star and a bit for one with it.
+const BAND: u16 = 32;
+const BANDS: u64 = 16;
+pub(super) const NUMBERS: u64 = u64::MAX / BANDS;
+/// Odd, so that multiplying by it spreads keys over the table and still keeps them distinct.
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A heap's prime, and its inverse. No heap at all has 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prime {
+    pub value: u64,
+    pub inverse: u64,
+}
+
+impl Prime {
+    pub const NONE: Self = Self { value: 1, inverse: 1 };
+
+    pub fn next(self) -> Self {
+        let is_prime =
+            |number: &u64| (3..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
+        let value = (self.value + 2..u64::MAX).step_by(2).find(is_prime).unwrap_or(1);
+        // Newton's iteration doubles the number of right bits, of which there are three at first.
+        let improve =
+            |inverse: u64, _| inverse.wrapping_mul(2_u64.wrapping_sub(value.wrapping_mul(inverse)));
+        Self { value, inverse: (0..5).fold(value, improve) }
+    }
+}
+
+/// Some heaps of one band.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct HeapSet {
     pub band: u16,
-    bits: [u64; 2],
+    pub bits: u64,
 }
 
 impl HeapSet {
     #[inline]
     pub fn of(heap: u16, star: bool) -> Self {
-        let bit = 1 << (heap % 64);
-        Self { band: heap / 64, bits: if star { [0, bit] } else { [bit, 0] } }
+        Self { band: heap / BAND, bits: 1 << (2 * (heap % BAND) + u16::from(star)) }
     }
 
-    /// Added to the key of a company's heaps, it gives the place of this set's band.
-    #[inline]
-    pub fn salt(self) -> Key {
-        Key::salt(self.band.into())
-    }
-
-    /// Adds a set of the same band.
-    #[inline]
-    pub fn absorb(&mut self, other: Self) {
-        self.bits = [self.bits[0] | other.bits[0], self.bits[1] | other.bits[1]];
-    }
-
-    /// With its halves changed over, if `flips`.
+    /// The same heaps, with the star in their company flipped if `flips`.
     #[inline]
     pub fn flipped(self, flips: bool) -> Self {
-        Self { bits: if flips { [self.bits[1], self.bits[0]] } else { self.bits }, ..self }
+        const STARLESS: u64 = u64::MAX / 3;
+        let flipped = (self.bits & STARLESS) << 1 | self.bits >> 1 & STARLESS;
+        Self { bits: if flips { flipped } else { self.bits }, ..self }
     }
 }
 
-/// The heaps of one band and one company are kept at a *place*: the key of the company's heaps,
-/// without its star, plus a salt for the band.
-pub(super) struct Refutations(Buckets<4>);
+pub(super) struct Refutations(Buckets);
 
 impl Refutations {
     pub fn new(mib: usize) -> Option<Self> {
@@ -58,83 +77,76 @@ impl Refutations {
         Self(Buckets::tiny())
     }
 
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// Whether all its memory is in use, so that entries are often crowded out.
     pub fn is_full(&self) -> bool {
         self.0.is_full()
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    /// Starts to load what is kept at each place that it is given.
+    /// Starts to load, for each company's number and set that it is given, what is kept of that band.
     #[inline]
-    pub fn fetcher<'a>(&'a self) -> impl Fn(Key) -> Fetched<'a> + Copy {
+    pub fn fetcher<'a>(&'a self) -> impl Fn(u64, HeapSet) -> Fetched<'a> + Copy {
         let find = self.0.finder();
-        move |place| {
-            let bucket = find(place);
+        move |company, set| {
+            let key =
+                company.wrapping_mul(BANDS).wrapping_add(set.band.into()).wrapping_mul(SPREAD);
+            let bucket = find(mib_bits(key), key >> 50);
             touch(bucket);
-            Fetched { place, bucket }
+            Fetched { key, bucket, bits: set.bits }
         }
     }
 
+    /// Notes that the fetched heaps have a winning move in their company.
     #[inline]
-    pub fn add(&self, Fetched { place, bucket }: Fetched, mut set: HeapSet) {
-        let halves = place.halves();
-        let own_or_free = bucket.iter().find_map(|entry| {
-            Some((entry, bits_in(entry, place).or(is_free(entry).then_some([0, 0]))?))
-        });
+    pub fn add(&self, Fetched { key, bucket, bits }: Fetched) {
+        let usable = |entry| {
+            let (check, kept) = words(entry);
+            (check ^ kept == key || check | kept == 0).then_some((entry, kept))
+        };
+        let own_or_free = bucket.iter().find_map(usable);
         // The older entries, at the front, are of the smaller companies that come up most.
-        let (entry, bits) =
-            own_or_free.unwrap_or((&bucket[2 + (halves[0] >> 63) as usize], [0, 0]));
-        set.absorb(HeapSet { bits, ..set });
-        if set.bits != bits {
-            let words =
-                [halves[0] ^ set.bits[0], halves[1] ^ set.bits[1], set.bits[0], set.bits[1]];
-            entry.iter().zip(words).for_each(|(word, value)| word.store(value, Relaxed));
+        let (entry, kept) = own_or_free.unwrap_or((&bucket[2 + (key >> 25 & 1) as usize], 0));
+        if bits & !kept != 0 {
+            entry[0].store(key ^ (kept | bits), Relaxed);
+            entry[1].store(kept | bits, Relaxed);
         }
         if own_or_free.is_none() {
-            self.0.note_eviction(|entry| entry[0].load(Relaxed) ^ entry[2].load(Relaxed));
+            self.0.note_eviction(|entry| mib_bits(entry[0].load(Relaxed) ^ entry[1].load(Relaxed)));
         }
     }
 }
 
-/// A place whose bucket is on its way to the cache.
+/// Some heaps in some company, whose bucket is on its way to the cache.
 #[derive(Clone, Copy)]
 pub(super) struct Fetched<'a> {
-    place: Key,
-    bucket: &'a Bucket<4>,
+    key: u64,
+    bucket: &'a Bucket,
+    bits: u64,
 }
 
 impl Fetched<'_> {
-    /// Whether `heap` is known to have a winning move in this company. It takes no branch, since
+    /// Whether one of the heaps is known to have a winning move there. It takes no branch, since
     /// no processor could predict one.
     #[inline]
-    pub fn holds(self, heap: u16, star: bool) -> bool {
-        let [first, second] = self.place.halves();
-        let is_likely = |entry: &Entry<4>| entry[0].load(Relaxed) ^ entry[2].load(Relaxed) == first;
-        let entry = self.bucket[1..].iter().fold(&self.bucket[0], |found, entry| {
-            select_unpredictable(is_likely(entry), entry, found)
-        });
-        let [check, other_check, without, with] = words(entry);
-        let bit = select_unpredictable(star, with, without) >> (heap % 64) & 1;
-        (check ^ without ^ first) | (other_check ^ with ^ second) | (bit ^ 1) == 0
+    pub fn is_refuted(self) -> bool {
+        let mut known = 0;
+        for (check, kept) in self.bucket.iter().map(words) {
+            known = select_unpredictable(check ^ kept == self.key, kept, known);
+        }
+        known & self.bits != 0
     }
 }
 
 #[inline]
-fn words(entry: &Entry<4>) -> [u64; 4] {
-    [entry[0].load(Relaxed), entry[1].load(Relaxed), entry[2].load(Relaxed), entry[3].load(Relaxed)]
+fn words(entry: &Entry) -> (u64, u64) {
+    (entry[0].load(Relaxed), entry[1].load(Relaxed))
 }
 
+/// The high bits of a product are the well-mixed ones. The top 14 choose the bucket, and these the mebibyte.
 #[inline]
-fn is_free(entry: &Entry<4>) -> bool {
-    entry[0].load(Relaxed) == 0
-}
-
-#[inline]
-fn bits_in(entry: &Entry<4>, place: Key) -> Option<[u64; 2]> {
-    let [first, second, without, with] = words(entry);
-    (first ^ without == place.halves()[0] && second ^ with == place.halves()[1])
-        .then_some([without, with])
+fn mib_bits(key: u64) -> u64 {
+    key >> 34
 }

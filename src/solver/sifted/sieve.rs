@@ -8,8 +8,7 @@ use super::Context;
 use super::board::Heaps;
 use super::endings::Companies;
 use super::options::Change;
-use super::refutations::Fetched;
-use crate::game::Pile;
+use super::refutations::{Fetched, HeapSet};
 
 /// Room to work in.
 #[derive(Clone, Default)]
@@ -23,8 +22,7 @@ pub(super) struct Sieve<'a> {
 #[derive(Clone, Copy)]
 struct Standing<'a> {
     change: &'a Change,
-    /// The heap that is asked now, and what is kept of its company.
-    reply: u16,
+    /// The heap that is asked now, in its company.
     fetched: Fetched<'a>,
     unasked: Unasked,
 }
@@ -49,68 +47,57 @@ impl Unasked {
 }
 
 impl<'a> Sieve<'a> {
-    /// Adds to `moves` those that survive, of the moves in the `movable` heaps.
+    /// Adds to `moves` those that survive, in heaps whose options all have exact numbers.
     pub fn sift(
         &mut self,
         context: Context<'a>,
         heaps: &Heaps,
-        movable: &[Pile],
+        number: u64,
         moves: &mut Vec<Change>,
     ) {
-        let (options, fetch, key) =
-            (context.options, context.refutations.fetcher(), heaps.piles.key());
-        self.others.clear();
-        movable.iter().rev().for_each(|pile| self.enter(context, heaps, pile.size as u16));
         let Self { standing, others } = self;
+        let (options, fetch, star) = (context.options, context.refutations.fetcher(), heaps.star);
+        let ask = |change: &Change, reply: u16| {
+            let company =
+                number.wrapping_mul(change.factor).wrapping_mul(options.prime(reply).inverse);
+            fetch(company, HeapSet::of(reply, star ^ change.flips_star))
+        };
+        others.clear();
+        for pile in heaps.piles.piles().iter().rev() {
+            let (piles, other) = (heaps.without(pile.size), others.len() as u32);
+            others.extend(piles.clone().map(|(size, _)| size as u16).chain([0]));
+            let companies = Companies::of(piles, star, context);
+            for change in &options.heaps()[pile.size as usize].changes {
+                if !companies.as_ref().is_some_and(|companies| companies.refute(change)) {
+                    let mut unasked = Unasked {
+                        parts: u32::from(change.parts[0]) << 16 | u32::from(change.parts[1]),
+                        other,
+                    };
+                    standing.push(Standing {
+                        change,
+                        fetched: ask(change, unasked.pop(others)),
+                        unasked,
+                    });
+                }
+            }
+        }
         while !standing.is_empty() {
-            let mut kept = 0;
-            for at in 0..standing.len() {
-                let entry = standing[at];
-                standing[kept] = entry;
-                kept += usize::from(
-                    !entry.fetched.holds(entry.reply, heaps.star ^ entry.change.flips_star),
-                );
+            let (all, mut kept) = (&mut standing[..], 0);
+            for at in 0..all.len() {
+                let refuted = all[at].fetched.is_refuted();
+                (all[kept].change, all[kept].unasked) = (all[at].change, all[at].unasked);
+                kept += usize::from(!refuted);
             }
             standing.truncate(kept);
             standing.retain_mut(|entry| {
-                entry.reply = entry.unasked.pop(others);
-                if entry.reply == 0 {
+                let reply = entry.unasked.pop(others);
+                if reply == 0 {
                     moves.push(*entry.change);
-                    return false;
+                } else {
+                    entry.fetched = ask(entry.change, reply);
                 }
-                entry.fetched = fetch(key + entry.change.key + options.to_place(entry.reply));
-                true
+                reply != 0
             });
-        }
-    }
-
-    /// Enters the moves in a heap of `size` that the quotient does not refute.
-    fn enter(&mut self, context: Context<'a>, heaps: &Heaps, size: u16) {
-        let Context { options, refutations, .. } = context;
-        let (heap, fetch, key) =
-            (&options.heaps()[usize::from(size)], refutations.fetcher(), heaps.piles.key());
-        let changes = &heap.changes;
-        let piles = heaps.without(heap.reduced.heap);
-        let other = self.others.len() as u32;
-        self.others.extend(piles.clone().map(|(size, _)| size as u16).chain([0]));
-        let Self { standing, others } = self;
-        let stand = |change: &'a Change| {
-            let mut unasked = Unasked {
-                parts: u32::from(change.parts[0]) << 16 | u32::from(change.parts[1]),
-                other,
-            };
-            let reply = unasked.pop(others);
-            Standing {
-                change,
-                reply,
-                fetched: fetch(key + change.key + options.to_place(reply)),
-                unasked,
-            }
-        };
-        match Companies::of(piles, heaps.star, context) {
-            Some(companies) => standing
-                .extend(changes.iter().filter(|change| !companies.refute(change)).map(stand)),
-            None => standing.extend(changes.iter().map(stand)),
         }
     }
 }
