@@ -9,6 +9,7 @@
 //! The controller is a state machine behind a lock, not a third thread, which spares `stop` and
 //! `isready` two changes of thread. It is the only writer.
 
+mod chance;
 mod clock;
 mod controller;
 mod inspect;
@@ -17,7 +18,6 @@ mod options;
 mod reader;
 mod report;
 mod session;
-mod skill;
 mod worker;
 
 use std::io::{self, BufReader, BufWriter};

@@ -51,6 +51,7 @@ fn search(
         distances: true,
         lines: session.options.multi_pv,
         candidates: go.searchmoves,
+        favourite: session.favourite(),
     };
     let solutions = session
         .solver

@@ -17,6 +17,8 @@ pub(crate) struct Deepening<Move> {
     proof: Option<(Outcome, u32)>,
     deepest: u32,
     line: Vec<Move>,
+    /// The move to prefer among those that are not lost within the depth.
+    favourite: Option<Move>,
 }
 
 impl<Move: Copy> Deepening<Move> {
@@ -25,8 +27,15 @@ impl<Move: Copy> Deepening<Move> {
     const STEP_BY_ONE: u32 = 64;
     const LONGEST_LINE: usize = 256;
 
-    pub fn new(expected: Outcome) -> Self {
-        Self { expected, at_least: 0, proof: None, deepest: 0, line: Vec::new() }
+    pub fn new(expected: Outcome, favourite: Option<Move>) -> Self {
+        Self {
+            expected,
+            at_least: 0,
+            proof: None,
+            deepest: 0,
+            line: favourite.into_iter().collect(),
+            favourite,
+        }
     }
 
     pub fn proof(&self) -> Option<(Outcome, u32)> {
@@ -94,6 +103,18 @@ impl<Move: Copy> Deepening<Move> {
                 || team.search.board.may_end_in(outcome, depth);
             if !in_reach || self.expected == -outcome {
                 continue;
+            }
+            if let Some(favourite) =
+                self.favourite.filter(|_| outcome == Outcome::Loss && depth > 0)
+            {
+                team.search.budget.spend(1)?;
+                team.search.board.make(favourite);
+                let reply = team.ask(Question::within(Outcome::Win, depth - 1))?;
+                team.search.board.unmake(favourite);
+                if reply.outcome != Outcome::Win {
+                    break;
+                }
+                self.favourite = None;
             }
             let answer = team.ask(Question::within(outcome, depth))?;
             // When all moves lose, the one that held out in the round before resists longest.

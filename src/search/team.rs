@@ -97,7 +97,8 @@ impl<B: Keyed + Clone, M: Memory<B>, J: Judge<B>> Member<'_, B, M, J> {
             if let Some(answer) = answer {
                 return Ok(answer);
             }
-            nodes += nodes / 64;
+            // A stint must also be long enough to get down the longest line, and do some work there.
+            nodes = (nodes + nodes / 64).max(4 * budget.longest_line() as u64);
         }
     }
 

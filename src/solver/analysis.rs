@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use super::judges::{ByTheory, Veto};
 use super::line::Line;
 use super::{Basis, Eval, Progress, Solution, Solver, largest_heap};
-use crate::game::{Move, Piles, Position};
+use crate::game::{Move, PileMove, Piles, Position};
 use crate::search::{Budget, Halt, Judge, Limits, NoJudge, Outcome, Search, Team, Transpositions};
 use crate::theory::Theory;
 
@@ -36,11 +36,13 @@ pub(crate) struct Request {
     pub lines: usize,
     /// The only moves to consider, all of them legal, or none to consider all.
     pub candidates: Vec<Move>,
+    /// A legal move that pure search plays when it proves nothing, unless it is seen to lose.
+    pub favourite: Option<Move>,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Self { deepens: false, distances: false, lines: 1, candidates: Vec::new() }
+        Self { deepens: false, distances: false, lines: 1, candidates: Vec::new(), favourite: None }
     }
 }
 
@@ -147,8 +149,9 @@ impl Analysis<'_> {
         let mut moves: Vec<Move> = rules.game.moves(position).take(MOST_RANKED + 1).collect();
         if moves.len() > MOST_RANKED {
             self.find_outcomes(budget)?;
-            let known = if *eval == Eval::Exact { self.request.lines } else { 0 };
-            let mut best = theory.winning_moves(&rules.game, position, known);
+            let is_known_win = *eval == Eval::Exact && self.lines[0].outcome == Outcome::Win;
+            let known = if is_known_win { self.request.lines } else { 0 };
+            let (mut best, _) = theory.winning_moves(&rules.game, position, known, budget.limits());
             best.extend(self.solutions(0)[0].best.filter(|found| !best.contains(found)));
             moves.retain(|other| !best.contains(other));
             moves.splice(..0, best);
@@ -254,10 +257,15 @@ impl Analysis<'_> {
         let mut open: Vec<usize> = (0..self.lines.len())
             .filter(|&index| self.lines[index].outcome.is_proved() == proved)
             .collect();
-        open.iter().for_each(|&index| self.lines[index].restart());
+        let favourite = self.request.favourite.filter(|_| self.solver.eval == Eval::None);
+        for &index in &open {
+            self.lines[index].restart(favourite.map(|played| PileMove::of(self.position, played)));
+        }
         let (mut wins, mut told) = (0, 0);
         loop {
             for &index in &open {
+                // The first round visits no position, and so would never look at the limits.
+                team.search.budget.limits().check()?;
                 self.lines[index].advance(team, self.position, self.depth)?;
             }
             let finished = open.extract_if(.., |index| self.lines[*index].is_finished(self.depth));

@@ -30,7 +30,7 @@ impl Line {
             depth: 0,
             distance: None,
             moves,
-            deepening: Deepening::new(outcome),
+            deepening: Deepening::new(outcome, None),
         }
     }
 
@@ -54,8 +54,9 @@ impl Line {
     }
 
     /// Starts deepening afresh, for the distance if the outcome is known.
-    pub fn restart(&mut self) {
-        self.deepening = Deepening::new(self.across(self.outcome));
+    pub fn restart(&mut self, favourite: Option<PileMove>) {
+        self.deepening =
+            Deepening::new(self.across(self.outcome), favourite.filter(|_| self.first.is_none()));
     }
 
     pub fn is_finished(&self, limit: u32) -> bool {

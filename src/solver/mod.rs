@@ -96,8 +96,9 @@ impl Solver {
         let whole = self.solve(position, limits, &mut |_| ());
         let wanted = most.saturating_add(1);
         let (mut moves, mut complete) = (Vec::new(), whole.outcome.is_proved());
-        if whole.basis == Basis::Theory {
-            moves = self.theory.winning_moves(&self.rules.game, position, wanted);
+        if whole.outcome == Outcome::Win && whole.basis == Basis::Theory {
+            (moves, complete) =
+                self.theory.winning_moves(&self.rules.game, position, wanted, limits);
         } else if whole.outcome == Outcome::Win {
             let game = self.rules.game.clone();
             let limits = Limits {
@@ -147,7 +148,7 @@ impl Solver {
 
     /// The heaps' nim-values, if their binary columns decide the position and a call to
     /// [`solve`](Self::solve) has computed them. In Nim they are the heaps themselves.
-    pub fn nim_values(&self, position: &Position) -> Option<Vec<u64>> {
+    pub(crate) fn nim_values(&self, position: &Position) -> Option<Vec<u64>> {
         self.theory.nim_values(position)
     }
 

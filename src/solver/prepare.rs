@@ -47,6 +47,13 @@ impl Solver {
         let effort = &mut self.effort;
         match &mut self.theory {
             Theory::Bouton(_) => Ok(None),
+            Theory::Values(_, values)
+                if largest > NimValues::MAX_HEAP && !values.may_prove_period() =>
+            {
+                Ok(Some(format!(
+                    "heap {largest} is beyond reach, and no theorem can prove a period of this game"
+                )))
+            }
             Theory::Values(_, values) => {
                 let cap = if largest <= NimValues::MAX_HEAP { u64::MAX } else { PERIOD_HUNT };
                 values.set_threads(self.threads);

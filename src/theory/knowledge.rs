@@ -5,7 +5,7 @@ use super::bouton::BoutonsRule;
 use super::quotient::QuotientBuilder;
 use super::values::NimValues;
 use crate::game::{Game, Kind, Move, Play, Position, Rules};
-use crate::search::Outcome;
+use crate::search::{Limits, Outcome};
 
 pub(crate) enum Theory {
     /// Nim.
@@ -70,16 +70,29 @@ impl Theory {
         with_valuation!(self, valuation => valuation.winning_move(game, position))
     }
 
-    /// The first `most` winning moves of a covered position, in the order of `movelist`.
-    pub fn winning_moves(&self, game: &Game, position: &Position, most: usize) -> Vec<Move> {
-        with_valuation!(self, valuation => valuation.winning_moves(game, position, false).take(most).collect())
+    /// The first `most` winning moves of a won position, in the order of `movelist`, and whether
+    /// `limits` let every heap before the last of them be tried. Trying one may take long.
+    pub fn winning_moves(
+        &self,
+        game: &Game,
+        position: &Position,
+        most: usize,
+        limits: &Limits,
+    ) -> (Vec<Move>, bool) {
+        let mut whole = true;
+        let in_time = |_, _| {
+            whole = whole && (matches!(self, Self::Bouton(_)) || limits.check().is_ok());
+            whole
+        };
+        let moves = with_valuation!(self, valuation => valuation.winning_moves(game, position, in_time).take(most).collect());
+        (moves, whole)
     }
 
     /// In a misère game that needs a quotient, the first `most` moves that would win in normal play.
     pub fn normal_play_moves(&self, game: &Game, position: &Position, most: usize) -> Vec<Move> {
         let Self::Quotient(_, values) = self else { return Vec::new() };
         let rule = BoutonsRule { play: Play::Normal, values: Some(values) };
-        rule.winning_moves(game, position, true).take(most).collect()
+        rule.winning_moves(game, position, |_, promising| promising).take(most).collect()
     }
 
     /// The heaps' nim-values, if Bouton's rule on them decides the position.

@@ -19,6 +19,7 @@ use std::ops::ControlFlow;
 
 /// How far a long computation has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// The last heap that is finished.
     pub heap: u64,

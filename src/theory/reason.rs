@@ -1,5 +1,7 @@
 //! Why theory gives a position its outcome, in a sentence or two.
 
+use std::fmt::{self, Write};
+
 use super::Theory;
 use super::quotient::Quotient;
 use crate::game::{Move, Play, Position, count, listed};
@@ -8,9 +10,13 @@ impl Theory {
     /// The reason for the outcome of a covered position, and for `winning`, if it has such a move.
     pub(crate) fn reason(&self, position: &Position, winning: Option<Move>) -> Option<String> {
         let after = winning.map(|played| (played, position.after(played)));
-        let (play, noun, opening) = match self {
+        let mut text = String::with_capacity(192);
+        let (play, noun) = match self {
             Self::Quotient(builder, _) => return by_quotient(builder.quotient(), position, after),
-            Self::Bouton(play) => (*play, "heap", "By Bouton's rule:".to_owned()),
+            Self::Bouton(play) => {
+                text.push_str("By Bouton's rule: ");
+                (*play, "heap")
+            }
             Self::Values(play, _) => {
                 let values = self.nim_values(position)?;
                 let have = if values.len() == 1 {
@@ -18,39 +24,37 @@ impl Theory {
                 } else {
                     "heaps have the nim-values"
                 };
-                (*play, "value", format!("The {have} {}:", listed(values, "and")))
+                write!(text, "The {have} {}: ", listed(values, "and")).ok()?;
+                (*play, "value")
             }
         };
-        let standing = |position| Some(by_nim_sum(&self.nim_values(position)?, play, noun));
-        let now = standing(position)?;
-        Some(match &after {
-            Some((played, after)) => format!(
-                "{opening} {now}. After {played} {}, which loses for the opponent.",
-                standing(after)?
-            ),
-            None => format!("{opening} {now}, which loses for the player to move."),
-        })
+        by_nim_sum(&mut text, &self.nim_values(position)?, play, noun).ok()?;
+        if let Some((played, after)) = after {
+            write!(text, ". After {played} ").ok()?;
+            by_nim_sum(&mut text, &self.nim_values(&after)?, play, noun).ok()?;
+            text.push_str(", which loses for the opponent.");
+        } else {
+            text.push_str(", which loses for the player to move.");
+        }
+        Some(text)
     }
 }
 
-fn by_nim_sum(values: &[u64], play: Play, noun: &str) -> String {
+fn by_nim_sum(text: &mut String, values: &[u64], play: Play, noun: &str) -> fmt::Result {
     if play == Play::Misere && values.iter().all(|&value| value <= 1) {
         let ones = values.iter().sum::<u64>();
-        let parity = if ones % 2 == 1 { "odd" } else { "even" };
-        format!(
-            "no {noun} is above 1 and there {} {} of 1, an {parity} number",
-            if ones == 1 { "is" } else { "are" },
+        let (verb, parity) =
+            (if ones == 1 { "is" } else { "are" }, if ones % 2 == 1 { "odd" } else { "even" });
+        return write!(
+            text,
+            "no {noun} is above 1 and there {verb} {} of 1, an {parity} number",
             count(ones, noun)
-        )
-    } else {
-        let xor = values.iter().fold(0, |xor, value| xor ^ value);
-        let proviso = if play == Play::Misere {
-            format!("some {noun} is above 1 and ")
-        } else {
-            String::new()
-        };
-        format!("{proviso}the nim-sum is {xor}")
+        );
     }
+    if play == Play::Misere {
+        text.extend(["some ", noun, " is above 1 and "]);
+    }
+    write!(text, "the nim-sum is {}", values.iter().fold(0, |xor, value| xor ^ value))
 }
 
 fn by_quotient(

@@ -1,6 +1,8 @@
 //! What all the theories have in common: each heap has a value in a commutative monoid, and the
 //! sum of a position's values says who wins. Outcomes and winning moves follow from that alone.
 
+use rustc_hash::FxHashSet;
+
 use super::period::Period;
 use super::quotient::{Element, Quotient};
 use crate::game::{Cut, Game, Move, Position, Take};
@@ -62,13 +64,13 @@ pub(crate) trait Valuation: Copy {
         self.sum(piles).map_or(Outcome::Unknown, |sum| Outcome::win_if(!self.is_p(sum)))
     }
 
-    /// The winning moves, lazily and in the order of `movelist`; with `promising_only`, just those
-    /// in promising heaps. There are none if some heap's value is not known.
+    /// The winning moves, lazily and in the order of `movelist`, in the heaps that are `wanted`
+    /// given their size and whether they are promising. There are none if some value is not known.
     fn winning_moves(
         self,
         game: &Game,
         position: &Position,
-        promising_only: bool,
+        mut wanted: impl FnMut(u64, bool) -> bool,
     ) -> impl Iterator<Item = Move> {
         let heaps = position.heaps();
         // A monoid cannot subtract, so a heap's company is what comes before it plus what comes after.
@@ -85,7 +87,7 @@ pub(crate) trait Valuation: Copy {
             valued.into_iter().rev().enumerate().filter_map(move |(index, (value, later))| {
                 let company = self.plus(before, later);
                 before = self.plus(before, value);
-                (!promising_only || self.is_promising(value, company)).then_some((index, company))
+                wanted(heaps[index], self.is_promising(value, company)).then_some((index, company))
             });
         companies.flat_map(move |(index, company)| {
             self.winning_cuts(game, heaps[index], company).map(move |cut| cut.at(index))
@@ -93,9 +95,13 @@ pub(crate) trait Valuation: Copy {
     }
 
     fn winning_move(self, game: &Game, position: &Position) -> Option<Move> {
-        [true, false]
-            .into_iter()
-            .find_map(|promising_only| self.winning_moves(game, position, promising_only).next())
+        // Equal heaps have equal moves. A short list is not worth the set.
+        let mut tried = (position.heaps().len() > 16).then(FxHashSet::default);
+        let mut is_new = |size| tried.as_mut().is_none_or(|tried| tried.insert(size));
+        [true, false].into_iter().find_map(|first| {
+            self.winning_moves(game, position, |size, promising| promising == first && is_new(size))
+                .next()
+        })
     }
 }
 

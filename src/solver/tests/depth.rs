@@ -1,6 +1,7 @@
 //! Searches to a depth: what they claim, their distances and their lines.
 
 use super::*;
+use crate::game::PileMove;
 use crate::search::Table;
 
 /// The textbook algorithm, with no table, no pruning and no symmetry.
@@ -83,15 +84,19 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn pure_search_finds_what_is_forced_and_no_more(rules in any_rules(), position in any_position(3, 6), depth in 1..12_u64, threads in 1..3_usize, tiny: bool) {
+    fn pure_search_finds_what_is_forced_and_no_more(rules in any_rules(), position in any_position(3, 6), depth in 1..12_u64, threads in 1..3_usize, tiny: bool, choice in 0..6_usize) {
         let (mut solver, mut brute) = (solver(&rules, Eval::None), BruteForce::new(&rules));
         solver.threads = threads;
         if tiny {
             solver.memory.table = Table::tiny();
         }
         let value = brute.value(&position);
-        let solution = &to_depth(&mut solver, &position, depth, Request::default())[0];
+        let favourite = rules.game.moves(&position).nth(choice);
+        let solution = &to_depth(&mut solver, &position, depth, Request { favourite, ..Request::default() })[0];
         prop_assert_eq!(solution.outcome, if value.1 <= depth { value.0 } else { Outcome::Unknown });
+        if let Some(favourite) = favourite.filter(|&played| value.1 > depth && brute.value_of(&position, played).1 > depth) {
+            prop_assert_eq!(PileMove::of(&position, solution.best.unwrap()), PileMove::of(&position, favourite));
+        }
         check_line(&mut brute, &position, value, solution, depth);
     }
 

@@ -84,3 +84,31 @@ fn new_rules_forget_the_old() {
         assert_eq!(solve(&mut solver, &position).outcome, Outcome::Win);
     }
 }
+
+#[test]
+fn listing_moves_among_many_huge_heaps_can_be_stopped() {
+    let mut solver = solver(&rules("0.156", Play::Normal), Eval::Exact);
+    let mut heaps = vec![1_000_000_000; Position::MAX_HEAPS];
+    assert_eq!(solver.winning_moves(&heaps.clone().into(), 9, &Limits::default()).moves, []);
+    heaps[0] = 1;
+    let position = Position::from(heaps);
+    let (stopped, outcome) =
+        (solver.winning_moves(&position, 9, &cancelled()), solve(&mut solver, &position).outcome);
+    assert_eq!((outcome, stopped.moves.len(), stopped.complete), (Outcome::Win, 1, false));
+}
+
+#[test]
+fn threads_do_not_walk_a_long_line_many_times() {
+    let mut solver = solver(&rules("sub:1", Play::Normal), Eval::None);
+    solver.threads = 2;
+    let solution = solve(&mut solver, &vec![50_001].into());
+    assert!(solution.outcome == Outcome::Win && solution.nodes < 500_000, "{solution:?}");
+}
+
+#[test]
+fn a_heap_that_no_period_could_reach_is_given_up_at_once() {
+    let (mut solver, position) =
+        (solver(&rules("grundy", Play::Normal), Eval::Exact), vec![1 << 40].into());
+    let solution = solve(&mut solver, &position);
+    assert!(solver.explain(&position, &solution).contains("no theorem can prove a period"));
+}

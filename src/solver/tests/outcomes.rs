@@ -89,7 +89,7 @@ fn a_period_carries_outcomes_and_moves_to_the_largest_heaps() {
 #[test]
 fn every_winning_split_is_listed_far_past_the_period() {
     let rules = rules("kayles", Play::Normal);
-    let (mut solver, position) = (solver(&rules, Eval::Exact), Position::from(vec![900, 1]));
+    let (mut solver, position) = (solver(&rules, Eval::Exact), Position::from(vec![900]));
     let listed = solver.winning_moves(&position, 10_000, &Limits::default()).moves;
     let tried: Vec<Move> = rules
         .game
