@@ -1,0 +1,59 @@
+"""Misère games with no known solution, beside the tuned C++ search, and play without a proof."""
+
+import json
+
+import harness
+
+# Game, largest heap, and the time of the C++ search in yardsticks.
+ROWS = [("0.07", 200, 7.5), ("grundy", 200, 7.8), ("0.6", 150, 18.0)]
+HASH = 1024
+
+
+def recorded(game: str) -> tuple[int, list[int]]:
+    """How far the losing heaps are on record, and which they are."""
+    table = (harness.ROOT / "tests/data/misere-single-heaps.tsv").read_text().splitlines()
+    _, largest, losing = next(line.split("\t") for line in table if line.startswith(f"{game}\t"))
+    return int(largest), [int(heap) for heap in losing.split()]
+
+
+def solve(game: str, largest: int, threads: int) -> tuple[harness.Run, list[int]]:
+    command = [harness.BOUTON, "solve", "--game", game, "--hash", str(HASH), "--threads", str(threads)]
+    heaps = "".join(f"{heap}\n" for heap in range(1, largest + 1)).encode()
+    run = harness.best([*command, "--json", "--file", "-"], heaps)
+    answers = map(json.loads, run.stdout.splitlines())
+    return run, [answer["heaps"][0] for answer in answers if answer["outcome"] == "loss"]
+
+
+def single_heaps() -> None:
+    rows = []
+    for game, largest, yardsticks in ROWS:
+        (one, losing), (two, also_losing) = solve(game, largest, 1), solve(game, largest, 2)
+        covered, expected = recorded(game)
+        harness.check([heap for heap in losing if heap <= covered] == expected, f"{game} loses as recorded")
+        harness.check(losing == also_losing, f"threads change no outcome of {game}")
+        peer = yardsticks * harness.yardstick()
+        rows.append(
+            [
+                f"{game} to {largest}",
+                harness.duration(peer),
+                f"{harness.duration(one.seconds)} ({peer / one.seconds:.2f}x)",
+                f"{harness.duration(two.seconds)} ({one.seconds / two.seconds:.2f}x one thread)",
+                f"{max(one.mib, two.mib):.0f} MiB",
+            ]
+        )
+    header = ["Each single heap of", "C++ search", "One thread", "Two threads", "Memory"]
+    harness.table(f"Misère search, with --hash {HASH}", header, rows)
+
+
+def without_a_proof() -> None:
+    """Heaps of 200 to 400 are far beyond what 20 ms can prove."""
+    openings = "".join(f"{200 + n * 37 % 201} {200 + n * 59 % 199} {200 + n * 83 % 197}\n" for n in range(50))
+    engines = ["--engine", "name=exact", "--engine", "name=none", "option.Eval=none", "--each", "st=0.02"]
+    rules = ["--game", "dawson-chess", "--openings", "/dev/stdin", "--games", "100", "--concurrency", "2"]
+    report = harness.measure([harness.NIM, "match", *engines, *rules], openings.encode()).stdout.decode()
+    print(f"\n## Play without a proof: misère Dawson's Chess, 20 ms a move\n\n```text\n{report.strip()}\n```")
+
+
+def run() -> None:
+    single_heaps()
+    without_a_proof()
