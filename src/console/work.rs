@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Failure;
 use crate::game::quoted;
-use crate::search::Cancel;
+use crate::search::{Cancel, Limits};
 
 /// The flags of every subcommand that may take long.
 #[derive(Clone, Debug, clap::Args)]
@@ -40,8 +40,7 @@ pub fn parse_seconds(text: &str) -> Result<Duration, String> {
 /// One command's long work. Make one at most, since it takes over Ctrl-C.
 #[derive(Debug)]
 pub struct Work {
-    interrupt: Cancel,
-    deadline: Option<Instant>,
+    limits: Limits,
     bar: ProgressBar,
     next_draw: Cell<Instant>,
 }
@@ -50,8 +49,8 @@ impl Work {
     /// Starts the clock. From now on Ctrl-C asks the work to stop, and ends the process if the
     /// work, which may be waiting for input, has not ended it within two seconds.
     pub fn start(args: &WorkArgs) -> Self {
-        let interrupt = Cancel::new();
-        let token = interrupt.clone();
+        let cancel = Cancel::new();
+        let token = cancel.clone();
         let handled = ctrlc::set_handler(move || {
             token.cancel();
             std::thread::sleep(Duration::from_secs(2));
@@ -65,23 +64,19 @@ impl Work {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
         let now = Instant::now();
         let deadline = args.timeout.map(|timeout| now + timeout);
-        Self { interrupt, deadline, bar, next_draw: Cell::new(now + Duration::from_millis(500)) }
+        let limits = Limits { deadline, cancel, ..Limits::default() };
+        Self { limits, bar, next_draw: Cell::new(now + Duration::from_millis(500)) }
     }
 
-    /// The token that Ctrl-C cancels.
-    pub fn interrupt(&self) -> &Cancel {
-        &self.interrupt
-    }
-
-    /// When `--timeout` ends the work.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.deadline
+    /// The limits that Ctrl-C and `--timeout` set on a solver.
+    pub fn limits(&self) -> Limits {
+        self.limits.clone()
     }
 
     /// Whether Ctrl-C or the timeout has come.
     pub fn is_stopped(&self) -> bool {
-        self.interrupt.is_cancelled()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.limits.cancel.is_cancelled()
+            || self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Now and then shows `progress` on a terminal's stderr, and says whether to go on.
@@ -107,7 +102,7 @@ impl Work {
 
     /// How a command ends that did not reach its answer: by Ctrl-C, or else with `message`.
     pub fn fell_short(&self, message: impl Into<String>) -> Failure {
-        if self.interrupt.is_cancelled() {
+        if self.limits.cancel.is_cancelled() {
             Failure::Interrupted
         } else {
             Failure::Failed(message.into())

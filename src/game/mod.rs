@@ -39,7 +39,6 @@ pub(crate) use piles::{PileMove, Piles};
 pub use position::Position;
 pub use rules::{Play, Player, Rules};
 pub use ruleset::Game;
-#[allow(unused_imports)]
 pub(crate) use ruleset::{Digit, Kind, Take};
 pub use state::HeapState;
 pub(crate) use wording::{count, listed, parse_number, plain, quoted};

@@ -24,7 +24,7 @@ impl Position {
     pub const MAX_HEAPS: usize = 100_000;
 
     /// The usual start, 1 3 5 7.
-    pub fn start() -> Self {
+    pub(crate) fn start() -> Self {
         vec![1, 3, 5, 7].into()
     }
 

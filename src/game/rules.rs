@@ -18,7 +18,7 @@ pub enum Play {
 
 impl Play {
     /// Whether a player with no move has won.
-    pub fn stuck_player_wins(self) -> bool {
+    pub(crate) fn stuck_player_wins(self) -> bool {
         self == Self::Misere
     }
 
@@ -74,13 +74,12 @@ impl Player {
     }
 
     /// Whose turn it is `plies` moves after this player's.
-    #[must_use]
-    pub fn after(self, plies: usize) -> Self {
+    pub(crate) fn after(self, plies: usize) -> Self {
         if plies.is_multiple_of(2) { self } else { self.other() }
     }
 
     /// 0 for `p1` and 1 for `p2`.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self as usize
     }
 }

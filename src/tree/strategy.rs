@@ -56,6 +56,7 @@ use crate::search::{State, winning_successors};
 /// assert!(strategy.to_string().starts_with("1. At (4, 6), move to (3, 5)."));
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Minimax;
 
 impl Minimax {

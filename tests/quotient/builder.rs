@@ -84,13 +84,13 @@ fn an_interrupted_builder_has_a_finished_quotient() {
 fn a_limit_is_named_and_remembered() {
     let roomy = Limits::default();
     for (name, limits, heap, limit) in [
-        ("0.07", Limits { order: 175, ..roomy }, 27, Limit::Order(175)),
-        ("0.07", Limits { order: 176, ..roomy }, 30, Limit::Order(176)),
-        ("0.644", Limits { order: 171, ..roomy }, 333, Limit::Order(171)),
-        ("kayles", Limits { order: 0, ..roomy }, 1, Limit::Order(0)),
-        ("kayles", Limits { memory: 0, ..roomy }, 1, Limit::Memory(0)),
-        ("0.07", Limits { memory: 8 << 20, ..roomy }, 34, Limit::Memory(8 << 20)),
-        ("0.6", Limits { order: usize::MAX, ..roomy }, 17, Limit::Copies(64)),
+        ("0.07", roomy.with_order(175), 27, Limit::Order(175)),
+        ("0.07", roomy.with_order(176), 30, Limit::Order(176)),
+        ("0.644", roomy.with_order(171), 333, Limit::Order(171)),
+        ("kayles", roomy.with_order(0), 1, Limit::Order(0)),
+        ("kayles", roomy.with_memory(0), 1, Limit::Memory(0)),
+        ("0.07", roomy.with_memory(8 << 20), 34, Limit::Memory(8 << 20)),
+        ("0.6", roomy.with_order(usize::MAX), 17, Limit::Copies(64)),
     ] {
         let mut builder = QuotientBuilder::with_limits(&game(name), limits);
         let shortfall = Err(Shortfall::Limit { heap, limit });

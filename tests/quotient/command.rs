@@ -84,7 +84,7 @@ fn at_a_limit_the_last_quotient_is_printed_and_the_next_heap_named() {
     for (args, why) in [
         ("0.07 --max-order 100", "the work needs more than 100 elements"),
         ("0.07 --max-memory 1", "the work needs more than 1 MiB"),
-        ("0.07 --timeout 0", "time ran out"),
+        ("0.07 --timeout 0", "the time ran out"),
         ("officers", "the quotient may be infinite"),
         ("nim", "Nim's quotient is infinite"),
     ] {

@@ -27,7 +27,7 @@ fn quotient(name: &str, heap: u64) -> Quotient {
 
 /// The quotient to `heap`, or the last one with at most `order` elements.
 fn small_quotient(game: &Game, heap: u64, order: usize) -> Quotient {
-    let mut builder = QuotientBuilder::with_limits(game, Limits { order, ..Limits::default() });
+    let mut builder = QuotientBuilder::with_limits(game, Limits::default().with_order(order));
     let reached = builder.reach(heap, &mut |_| ControlFlow::Continue(()));
     assert_eq!(reached.is_ok(), builder.quotient().element(heap).is_some());
     builder.quotient().clone()

@@ -59,8 +59,8 @@ const LINE: usize = 100;
 pub fn run(args: Args) -> Result<(), Failure> {
     let Args { game, max_heap, max_order, max_memory, verbose, json, work } = args;
     let memory = (max_memory as usize).saturating_mul(1 << 20);
-    let mut builder =
-        QuotientBuilder::with_limits(&game, Limits { order: max_order.into(), memory });
+    let limits = Limits::default().with_order(max_order.into()).with_memory(memory);
+    let mut builder = QuotientBuilder::with_limits(&game, limits);
     let work = Work::start(&work);
     let is_endless = max_heap.is_none() && game == Game::default();
     let last = max_heap.unwrap_or(if is_endless { NIM_HEAPS } else { u64::MAX });
@@ -69,8 +69,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Some("Nim's quotient is infinite; --max-heap says how far to go".into())
         }
         Ok(()) => None,
-        Err(Shortfall::Interrupted { .. }) => Some("time ran out".into()),
         Err(Shortfall::Limit { limit, .. }) => Some(limit.to_string()),
+        Err(_) => Some("the time ran out".into()),
     };
     work.clear();
 
@@ -107,7 +107,8 @@ fn build(
             }
             work.watch(|| format!("heap {last}, order {order}"))
         });
-        for Growth { heap, order, p_size } in builder.growth().iter().skip(told).filter(|_| verbose)
+        for Growth { heap, order, p_size, .. } in
+            builder.growth().iter().skip(told).filter(|_| verbose)
         {
             work.clear();
             // With stderr closed, the quotient is still wanted.

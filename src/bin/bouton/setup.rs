@@ -31,12 +31,7 @@ impl Setup {
         solver.set_eval(eval);
         solver.set_threads(self.work.threads.into());
         let work = Work::start(&self.work);
-        let limits = Limits {
-            deadline: work.deadline(),
-            cancel: work.interrupt().clone(),
-            ..Limits::default()
-        };
-        Ok((solver, limits, work))
+        Ok((solver, work.limits(), work))
     }
 }
 

@@ -53,6 +53,7 @@ pub struct QuotientBuilder {
 
 /// A heap at which the quotient gained elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Growth {
     /// The heap.
     pub heap: u64,

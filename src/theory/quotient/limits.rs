@@ -4,6 +4,7 @@ use super::sets::Class;
 
 /// How large a quotient's computation may grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The most elements. More than [`Limits::MAX_ORDER`] counts as that.
     pub order: usize,
@@ -14,6 +15,18 @@ pub struct Limits {
 impl Limits {
     /// The most elements that any quotient can have here.
     pub const MAX_ORDER: usize = Class::MAX as usize;
+
+    /// These limits, with at most `order` elements.
+    #[must_use]
+    pub fn with_order(self, order: usize) -> Self {
+        Self { order, ..self }
+    }
+
+    /// These limits, with at most `memory` bytes.
+    #[must_use]
+    pub fn with_memory(self, memory: usize) -> Self {
+        Self { memory, ..self }
+    }
 
     /// The largest order within both limits. Each level of the tower is a submonoid of the quotient
     /// in the making, so the first level to outgrow it ends the work.
@@ -66,6 +79,7 @@ pub enum Limit {
 
 /// Why a heap was not reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Shortfall {
     /// The watch broke off the work, which can be resumed.
     #[error("the work was stopped before heap {heap}")]

@@ -12,6 +12,7 @@ use super::{Element, Quotient};
 /// `a` to `z`, then `a1` to `z1`, and so on. A word is `1` or like `ab^2c`. Each element is written
 /// as its least word, where a later generator outweighs any number of earlier ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Presentation {
     /// Each generator's name, and the smallest heap that has it as its element.
     pub generators: Vec<(String, u64)>,

@@ -41,7 +41,7 @@ enum Method {
 
 /// Which methods may be chosen. Tests force each in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(test), expect(dead_code))]
+#[cfg_attr(not(test), expect(dead_code, reason = "only tests force a method"))]
 pub(super) enum Choice {
     Fastest,
     Sieve,
