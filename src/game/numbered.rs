@@ -50,9 +50,12 @@ impl Board for Numbered<'_> {
         let (game, heaps) = (&self.rules.game, self.position.heaps());
         loop {
             let size = *heaps.get(cursor.heap)?;
-            if cursor.take == game.take_count(size)
-                || self.merges && heaps[..cursor.heap].contains(&size)
-            {
+            // Looking back is slow among many heaps, so it is done once, and only for a live heap.
+            let is_merged = self.merges
+                && (cursor.take, cursor.split) == (0, 0)
+                && game.has_move(size)
+                && heaps[..cursor.heap].contains(&size);
+            if is_merged || cursor.take == game.take_count(size) {
                 *cursor = NumberedCursor { heap: cursor.heap + 1, take: 0, split: 0 };
             } else if let Some(cut) = game.take(size, cursor.take).nth_cut(cursor.split) {
                 cursor.split += 1;

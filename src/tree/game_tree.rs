@@ -76,9 +76,11 @@ impl GameTree {
             solver.prepare_for(position, limits);
         }
         let rules = solver.rules();
-        let (limits, mut silent) =
-            (Limits { nodes: Some(options.max_nodes), ..limits.clone() }, |_| ());
         let mut recorder = Recorder::new(max_heaps(options.max_nodes));
+        // No node has fewer heaps than the root, so the recorder is full after this many.
+        let fitting = recorder.max_heaps / position.heaps().len().max(1) as u64;
+        let nodes = Some(options.max_nodes.min(fitting.saturating_add(2)));
+        let (limits, mut silent) = (Limits { nodes, ..limits.clone() }, |_| ());
         let mut search = Search {
             board: &mut Numbered::new(rules, position, options.merge),
             memory: &mut recorder,

@@ -156,6 +156,16 @@ fn a_deep_tree_has_lines_of_bounded_length() {
     assert!(text.ends_with("(ply 20000) └─ 1:1 → [0] Max +1 *\n"));
 }
 
+/// Other systems take no command line this long.
+#[cfg(target_os = "linux")]
+#[test]
+fn merging_the_most_heaps_ends_in_a_tree_or_a_refusal() {
+    let heaps = format!("{:?}", Vec::from_iter(1..=100_000));
+    assert!(stdout(&format!("tree --merge --game 0.1 {heaps}")).contains(": 2 nodes, Min wins."));
+    let output = bouton(&format!("tree --merge --game sub:1 {heaps}")).code(1).stdout("");
+    assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("32000000 heaps"));
+}
+
 #[test]
 fn past_the_limit_nothing_is_printed_and_the_way_to_less_is_shown() {
     bouton("tree --max-nodes 46 1 2 1").success();
