@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::{Game, IllegalMove, Move, NotationError, parse_number, quoted};
 
 /// A list of heaps. They count from 1 and keep their numbers, so an emptied heap stays as 0.
+/// It displays as `1 2 1`, or as `[]` if there are none.
 ///
 /// ```
 /// use bouton::game::Position;
@@ -77,7 +78,8 @@ impl From<Vec<u64>> for Position {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut heaps = self.heaps.iter();
-        heaps.next().map_or(Ok(()), |first| write!(f, "{first}"))?;
+        let Some(first) = heaps.next() else { return f.write_str("[]") };
+        write!(f, "{first}")?;
         heaps.try_for_each(|size| write!(f, " {size}"))
     }
 }

@@ -126,7 +126,7 @@ impl Command {
     /// A position and its mover as `position fen` takes them: `1,2,1 p2`, or `- p1` with no heaps.
     pub(crate) fn fen(position: &Position, mover: Player) -> String {
         let heaps = position.to_string().replace(' ', ",");
-        format!("{} {mover}", if heaps.is_empty() { "-" } else { &heaps })
+        format!("{} {mover}", if position.heaps().is_empty() { "-" } else { &heaps })
     }
 }
 

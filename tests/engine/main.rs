@@ -29,3 +29,13 @@ fn the_transcripts_hold_and_a_wrong_one_is_caught() {
     std::fs::write(&wrong, "> query turn\nresponse 2\n").unwrap();
     regress().arg(wrong.path()).assert().code(1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_person_at_a_terminal_is_told_what_is_waiting() {
+    let command = std::process::Command::new(env!("CARGO_BIN_EXE_bouton"));
+    let mut terminal = rexpect::session::spawn_command(command, Some(120_000)).unwrap();
+    terminal.exp_string("type 'help'").unwrap();
+    terminal.send_line("quit").unwrap();
+    terminal.exp_eof().unwrap();
+}

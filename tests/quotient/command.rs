@@ -126,7 +126,7 @@ fn bad_input_is_named() {
     for (args, word) in [
         ("kayls", "kayls"),
         ("0.78", "0.78"),
-        ("kayles --max-heap -1", "-1"),
+        ("kayles --max-heap -1", "whole number"),
         ("kayles --max-order 0", "--max-order"),
         ("kayles --max-order 65536", "65535"),
         ("kayles --max-memory lots", "lots"),

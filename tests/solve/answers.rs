@@ -62,6 +62,7 @@ fn text_gives_the_outcome_the_move_and_the_reason() {
         ),
         ("1 1 1", "1 1 1: loss for the player to move", "Bouton's rule"),
         ("--eval none 2 2", "2 2: loss for the player to move", "Search proves"),
+        ("[]", "[]: win for the player to move; the game is over", "no move"),
         ("--play normal 0", "0: loss for the player to move; the game is over", "no move"),
         (
             "--game grundy --play normal 3",

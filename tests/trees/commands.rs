@@ -150,6 +150,14 @@ fn no_strategy_is_an_answer_in_every_format() {
 }
 
 #[test]
+fn a_bad_depth_is_refused_with_what_is_accepted() {
+    for depth in ["-1", "two", "1.5"] {
+        let refused = bouton(&format!("tree --depth {depth} 2")).code(2).stdout("");
+        assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("whole number"));
+    }
+}
+
+#[test]
 fn a_deep_tree_has_lines_of_bounded_length() {
     let text = stdout("tree --game sub:1 20000");
     assert!(text.lines().all(|line| line.chars().count() < 150));

@@ -9,6 +9,7 @@ mod solve;
 mod trees;
 mod values;
 
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use bouton::console::{self, Failure, Manual};
@@ -48,7 +49,7 @@ enum Command {
 fn main() -> ExitCode {
     console::start_logging();
     console::finish(match Cli::parse().command {
-        None => bouton::engine::serve().map_err(Failure::from),
+        None => serve(),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Strategy(args)) => trees::strategy(args),
         Some(Command::Tree(args)) => trees::tree(args),
@@ -59,4 +60,15 @@ fn main() -> ExitCode {
         Some(Command::Quotient(args)) => quotient::run(args),
         Some(Command::Manual(manual)) => manual.run(Cli::command()),
     })
+}
+
+/// A daemon that waits in silence looks hung to a person, who is told what it is on stderr.
+fn serve() -> Result<(), Failure> {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        let hint = "Bouton is waiting for engine commands: type 'help' to list them, or 'quit'.\n\
+                    To solve a position, see 'bouton --help'. To play a game, run 'nim'.";
+        // The protocol does not need stderr.
+        let _ = writeln!(io::stderr(), "{hint}");
+    }
+    Ok(bouton::engine::serve()?)
 }

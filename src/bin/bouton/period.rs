@@ -6,7 +6,7 @@ use bouton::console::{Failure, Work, WorkArgs};
 use bouton::game::Game;
 use bouton::theory::values::NimValues;
 
-use crate::values::parse_heap;
+use crate::setup::whole_number;
 
 /// Prove the period of a game's normal-play nim-values
 ///
@@ -18,7 +18,7 @@ pub struct Args {
     /// A name such as kayles, an octal code such as 0.137, or a set such as sub:1,3,4
     game: Game,
     /// The last heap to compute, up to 250000000
-    #[arg(long, value_name = "N", default_value_t = 25_000_000, value_parser = parse_heap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 25_000_000, value_parser = whole_number, allow_negative_numbers = true)]
     max_heap: u64,
     /// Print one line of JSON
     #[arg(long)]

@@ -9,6 +9,8 @@ use bouton::theory::quotient::{Growth, Limits, Quotient, QuotientBuilder, Shortf
 use clap::value_parser;
 use serde::{Serialize, Serializer};
 
+use crate::setup::whole_number;
+
 /// Compute the misère quotient of a game
 ///
 /// The quotient is a commutative monoid with an element for each heap. In misère play the player
@@ -23,7 +25,7 @@ pub struct Args {
     /// A name such as kayles, an octal code such as 0.123, or a set such as sub:1,3,4
     game: Game,
     /// Stop at this heap, with the partial quotient of the heaps up to it
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
     max_heap: Option<u64>,
     /// Give up on a quotient with more elements than this
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

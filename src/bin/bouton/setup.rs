@@ -44,3 +44,11 @@ pub fn position(heaps: &[String]) -> Result<Position, Failure> {
     }
     text.parse().map_err(Failure::bad_input)
 }
+
+/// Reads a flag's number, whose digits may be grouped.
+pub fn whole_number(text: &str) -> Result<u64, String> {
+    let groups: Vec<&str> = text.trim().split([',', '_']).collect();
+    let grouped = groups[1..].iter().all(|group| group.len() == 3);
+    let number = groups.concat().parse().ok().filter(|_| grouped);
+    number.ok_or_else(|| format!("it takes a whole number from 0 to {}", u64::MAX))
+}

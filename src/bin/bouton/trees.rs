@@ -31,7 +31,7 @@ pub struct StrategyArgs {
   bouton tree --depth 2 --eval exact 3 4 5")]
 pub struct TreeArgs {
     /// Stop this many plies down
-    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    #[arg(long, value_name = "M", value_parser = setup::whole_number, allow_negative_numbers = true)]
     depth: Option<u64>,
     /// Grey out what short-circuiting never visits, and count the nodes saved
     #[arg(long)]

@@ -9,6 +9,8 @@ use bouton::console::{Failure, Work, WorkArgs};
 use bouton::game::Game;
 use bouton::theory::values::NimValues;
 
+use crate::setup::whole_number;
+
 /// Print the normal-play nim-values of a game's heaps, or plot them
 ///
 /// The text is an OEIS b-file: a line for each heap, with its size and its value. Values are
@@ -19,10 +21,10 @@ pub struct Args {
     /// A name such as kayles or grundy, an octal code such as 0.137, or a set such as sub:1,3,4
     game: Game,
     /// The first heap
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = parse_heap, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number, allow_negative_numbers = true)]
     from: u64,
     /// The last heap
-    #[arg(long, visible_alias = "max-heap", value_name = "N", value_parser = parse_heap, allow_negative_numbers = true)]
+    #[arg(long, visible_alias = "max-heap", value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
     to: u64,
     /// What to print
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -43,14 +45,6 @@ enum Format {
     Text,
     /// A plot
     Svg,
-}
-
-/// Reads the size of a heap, whose digits may be grouped.
-pub fn parse_heap(text: &str) -> Result<u64, String> {
-    let groups: Vec<&str> = text.trim().split([',', '_']).collect();
-    let grouped = groups[1..].iter().all(|group| group.len() == 3);
-    let heap = groups.concat().parse().ok().filter(|_| grouped);
-    heap.ok_or_else(|| format!("a heap is a whole number from 0 to {}", u64::MAX))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
