@@ -59,3 +59,8 @@ pub enum TreeError {
 fn max_heaps(max_nodes: u64) -> u64 {
     max_nodes.max(MAX_NODES).saturating_mul(32)
 }
+
+/// Runs the manual's Rust example with the doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/trees.md")]
+struct Manual;
