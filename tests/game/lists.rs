@@ -64,7 +64,7 @@ fn titles_are_passed_over_with_a_note_but_only_above_a_position() {
 
 #[test]
 fn empty_brackets_are_a_position_and_an_empty_row_is_not() {
-    assert_eq!(read("1\n[]\n,,\n\"\"\n"), ["1", ""]);
+    assert_eq!(read("1\n[]\n,,\n\"\"\n"), ["1", "[]"]);
 }
 
 #[test]
