@@ -6,22 +6,38 @@
 //! |---|---|
 //! | [`process`] | an engine as a child process |
 //! | [`record`] | a finished game, and files of them |
-//! | [`judge`] | which moves of a record threw away a won game |
+//! | `judge` | which moves of a record threw away a won game |
 //! | [`results`] | what many records add up to: tables, Elo, the SPRT and `nim report` |
 //! | [`matches`](mod@matches) | clocks, one game, the schedule and `nim match` |
 //! | [`check`] | `nim check` |
 
 pub mod check;
 mod fingerprint;
-pub mod judge;
+pub(crate) mod judge;
 pub mod matches;
 pub mod process;
 mod progress;
 pub mod record;
 pub mod results;
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use crate::game::{plain, quoted};
+
+/// Opens a file, or stdin for `-`, and gives its name as a message shows it.
+fn open_input(path: &Path) -> Result<(Box<dyn BufRead>, String), String> {
+    let name = plain(&path.to_string_lossy());
+    if name == "-" {
+        return Ok((Box::new(io::stdin().lock()), "stdin".to_owned()));
+    }
+    let file = File::open(path).map_err(|error| format!("cannot open {name}: {error}"))?;
+    Ok((Box::new(BufReader::new(file)), name))
+}
+
 /// Splits `KEY=VALUE`, as engines and the SPRT are described on the command line.
 fn key_and_value(word: &str) -> Result<(&str, &str), String> {
-    let refusal = || format!("{} is not of the form KEY=VALUE", crate::game::quoted(word));
+    let refusal = || format!("{} is not of the form KEY=VALUE", quoted(word));
     word.split_once('=').map(|(key, value)| (key.trim(), value)).ok_or_else(refusal)
 }

@@ -1,4 +1,4 @@
-//! Where a person plays. A [`Session`] holds the game and talks to the engine over the protocol;
+//! Where a person plays. A `Session` holds the game and talks to the engine over the protocol;
 //! [`terminal`] and `web` are its two faces.
 
 mod advice;
@@ -13,5 +13,5 @@ pub mod web;
 mod words;
 
 pub use opponent::Seat;
-pub use session::Session;
+use session::Session;
 pub use setup::{Setup, Side};

@@ -7,7 +7,7 @@ use super::Setup;
 use super::sheet::Sheet;
 use crate::game::{Move, Player, Rules, listed, plain};
 use crate::protocol::{Command, Go, Info, Reply};
-use crate::referee::process::{Engine, Fault, Identity, Launch};
+use crate::referee::process::{Engine, Fault, Identity, Launch, update_info};
 use crate::referee::record::Termination;
 
 /// How long another's engine has to obey `stop`.
@@ -265,21 +265,10 @@ impl Opponent {
 }
 
 impl Search {
-    /// An engine may spread its figures over several `info` lines, so the latest of each is kept.
     fn hear(&mut self, reply: Reply, ours: bool) {
         self.heard = Instant::now();
         match reply {
-            Reply::Info(new) if new.multipv.is_none_or(|rank| rank == 1) => {
-                let old = std::mem::take(&mut self.thought.info);
-                self.thought.info = Info {
-                    depth: new.depth.or(old.depth),
-                    score: new.score.or(old.score),
-                    nodes: new.nodes.or(old.nodes),
-                    time: new.time.or(old.time),
-                    pv: if new.pv.is_empty() { old.pv } else { new.pv },
-                    ..new
-                };
-            }
+            Reply::Info(new) => update_info(&mut self.thought.info, new),
             Reply::InfoString(text) if ours => {
                 if let Some(what) = text.strip_prefix("decided by ") {
                     self.thought.decided_by = Some(what.to_owned());

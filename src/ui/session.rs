@@ -18,7 +18,7 @@ pub(super) enum Turn {
 
 /// One game after another against the same engine.
 #[derive(Debug)]
-pub struct Session {
+pub(super) struct Session {
     setup: Setup,
     sheet: Sheet,
     opponent: Opponent,
@@ -30,11 +30,11 @@ pub struct Session {
 
 impl Session {
     /// Seats the engine for a first game. Each finished game is added to `recorder`.
-    ///
-    /// # Errors
-    ///
-    /// If the engine does not start. The message names it.
-    pub fn start(setup: Setup, seat: Seat, recorder: Option<Recorder>) -> Result<Self, String> {
+    pub(super) fn start(
+        setup: Setup,
+        seat: Seat,
+        recorder: Option<Recorder>,
+    ) -> Result<Self, String> {
         let mut opponent = Opponent::new(seat, setup.clone());
         opponent.prepare().map_err(|breakdown| breakdown.to_string())?;
         let sheet = Sheet::new(setup.rules.clone(), setup.start.clone());
@@ -42,7 +42,7 @@ impl Session {
     }
 
     /// A warning, if the engine lacks an option that this game needs.
-    pub fn warning(&self) -> Option<String> {
+    pub(super) fn warning(&self) -> Option<String> {
         self.opponent.warning()
     }
 

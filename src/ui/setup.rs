@@ -44,7 +44,7 @@ pub struct Setup {
     pub depth: u64,
     /// What judges its horizon.
     pub eval: Eval,
-    /// Below [`Self::BEST_SKILL`] it errs on purpose.
+    /// Below 100 it errs on purpose.
     pub skill: u64,
     /// What its errors follow from. Without one they differ from game to game.
     pub seed: Option<u64>,
@@ -66,7 +66,7 @@ impl Default for Setup {
 
 impl Setup {
     /// The skill of an engine that never errs on purpose.
-    pub const BEST_SKILL: u64 = 100;
+    pub(super) const BEST_SKILL: u64 = 100;
 
     /// Reads a depth.
     ///
@@ -84,7 +84,7 @@ impl Setup {
     ///
     /// # Errors
     ///
-    /// If it is not a whole number up to [`Self::BEST_SKILL`].
+    /// If it is not a whole number up to 100.
     pub fn read_skill(text: &str) -> Result<u64, NotationError> {
         let most = Self::BEST_SKILL;
         text.trim().parse().ok().filter(|&skill| skill <= most).ok_or_else(|| {

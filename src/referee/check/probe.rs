@@ -8,8 +8,8 @@ use super::Check;
 use crate::collections::Queue;
 use crate::game::{Move, Player, Position, Rules, plain};
 use crate::protocol::{Command, Go, Reply};
-use crate::referee::matches::{Openings, START_UP};
-use crate::referee::process::{Engine, Fault, Stream, Tap, lock};
+use crate::referee::matches::Openings;
+use crate::referee::process::{Engine, Fault, START_UP, Stream, Tap, lock};
 
 /// The error is what follows "The engine" in a sentence.
 pub(super) type Step<T = ()> = Result<T, String>;

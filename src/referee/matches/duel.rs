@@ -7,7 +7,7 @@ use super::seat::Seat;
 use crate::console::Failure;
 use crate::game::{Move, Player, Position, Rules};
 use crate::protocol::{Command, Dialect, Go, Info, Reply, Score};
-use crate::referee::process::{Engine, Fault};
+use crate::referee::process::{Engine, Fault, update_info};
 use crate::referee::record::{Ply, Termination};
 
 /// The most moves in a game. Each is sent with all those before it, so there must be an end.
@@ -153,15 +153,11 @@ impl Side<'_> {
         let mut latest = Info::default();
         loop {
             match self.engine.receive(Some(deadline))? {
-                Reply::Info(info) if info.multipv.unwrap_or(1) == 1 => {
-                    latest.depth = info.depth.or(latest.depth);
-                    latest.nodes = info.nodes.or(latest.nodes);
-                    latest.score = match (info.score, self.dialect) {
-                        (Some(Score::Mate(moves)), Dialect::Uci) => {
-                            Some(Score::Mate(moves.saturating_mul(2)))
-                        }
-                        (score, _) => score.or(latest.score),
-                    };
+                Reply::Info(mut info) => {
+                    if let (Some(Score::Mate(moves)), Dialect::Uci) = (info.score, self.dialect) {
+                        info.score = Some(Score::Mate(moves.saturating_mul(2)));
+                    }
+                    update_info(&mut latest, info);
                 }
                 Reply::BestMove(best) => return Ok((best, latest)),
                 _ => {}

@@ -24,7 +24,6 @@ pub use entrant::Entrant;
 pub use openings::Openings;
 use plan::Plan;
 pub use schedule::Shard;
-pub(super) use seat::START_UP;
 use seat::Seat;
 
 use self::log::Log;

@@ -1,12 +1,11 @@
 //! The positions that games start from.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use crate::console::warn;
-use crate::game::{Game, Position, PositionList, count, plain};
+use crate::game::{Game, Position, PositionList, count};
 use crate::referee::fingerprint::Fingerprint;
+use crate::referee::open_input;
 use crate::search::Random;
 
 /// How many sizes a drawn heap may have. With four to six heaps that makes three million openings,
@@ -50,13 +49,7 @@ impl Openings {
     ///
     /// If it cannot be read, has a bad line, or holds no position.
     pub fn read(path: &Path, game: &Game) -> Result<Self, String> {
-        let name = plain(&path.to_string_lossy());
-        let input: Box<dyn BufRead> = if name == "-" {
-            Box::new(io::stdin().lock())
-        } else {
-            let file = File::open(path).map_err(|error| format!("cannot open {name}: {error}"))?;
-            Box::new(BufReader::new(file))
-        };
+        let (input, name) = open_input(path)?;
         let mut list = PositionList::new(input);
         let (mut positions, mut finished, mut first_finished) = (Vec::new(), 0, None);
         while let Some(read) = list.next() {

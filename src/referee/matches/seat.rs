@@ -1,16 +1,13 @@
 //! An entrant's place at a board: its process, started when needed and replaced when it fails.
 
 use std::io::ErrorKind;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Entrant;
 use crate::console::Failure;
 use crate::game::{Rules, listed, plain, quoted};
 use crate::protocol::{Command, Reply};
-use crate::referee::process::{Engine, Fault, Identity, Tap};
-
-/// The least time that an engine has to start, however short the timeout.
-pub(crate) const START_UP: Duration = Duration::from_secs(2);
+use crate::referee::process::{Engine, Fault, Identity, START_UP, Tap};
 
 pub(super) struct Seat<'a> {
     pub entrant: &'a Entrant,

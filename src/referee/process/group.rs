@@ -14,7 +14,7 @@ static LEADERS: Mutex<Vec<Arc<Mutex<Child>>>> = Mutex::new(Vec::new());
 static ENDING: AtomicBool = AtomicBool::new(false);
 
 /// Kills every engine, and lets no more start. Call it before `process::exit`, which drops nothing.
-pub fn kill_all() {
+pub(crate) fn kill_all() {
     ENDING.store(true, Ordering::SeqCst);
     for leader in lock(&LEADERS).drain(..) {
         kill(&mut lock(&leader));
@@ -22,7 +22,7 @@ pub fn kill_all() {
 }
 
 /// Whether [`kill_all`] was called, in which case an engine that is gone is not to blame.
-pub fn is_ending() -> bool {
+pub(crate) fn is_ending() -> bool {
     ENDING.load(Ordering::SeqCst)
 }
 

@@ -15,16 +15,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use group::Group;
-pub(super) use group::lock;
-pub use group::{is_ending, kill_all};
+pub(crate) use group::{is_ending, kill_all, lock};
 use inbox::Inbox;
 pub use launch::Launch;
-use pipes::{Input, Outputs};
-pub use signals::{Signal, exit_on_signal, on_signal};
+use pipes::Pipes;
+pub(crate) use signals::{Signal, on_signal};
 
 use crate::game::{Rules, plain};
-use crate::protocol::{Command, Dialect, ParseError, Reply, Topic};
+use crate::protocol::{Command, Dialect, Info, ParseError, Reply, Topic};
 
+/// The least time that an engine has to start, however short the timeout.
+pub(crate) const START_UP: Duration = Duration::from_secs(2);
 /// How long an engine has to obey `quit`.
 const QUIT_GRACE: Duration = Duration::from_millis(500);
 /// How often a silent engine is looked at, since its children may hold its pipes after it exits.
@@ -32,7 +33,7 @@ const PULSE: Duration = Duration::from_millis(250);
 
 /// Why an engine gave no reply. It displays as what follows the engine's name in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub(crate) enum Fault {
     /// The deadline passed. The engine is still there, and nothing that it says later is lost.
     #[error("did not answer in time")]
     Silent,
@@ -51,7 +52,7 @@ pub enum Fault {
 
 /// One of an engine's three pipes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
+pub(crate) enum Stream {
     /// What it is told.
     Stdin,
     /// What it replies.
@@ -67,11 +68,11 @@ impl fmt::Display for Stream {
 }
 
 /// A listener to every line that passes to or from an engine.
-pub type Tap = Arc<dyn Fn(Stream, &str) + Send + Sync>;
+pub(crate) type Tap = Arc<dyn Fn(Stream, &str) + Send + Sync>;
 
 /// What an engine says of itself in the handshake.
 #[derive(Clone, Debug, Default)]
-pub struct Identity {
+pub(crate) struct Identity {
     /// Its `id name`.
     pub name: Option<String>,
     options: Vec<String>,
@@ -88,10 +89,9 @@ impl Identity {
 }
 
 /// A running engine. In every method, a `deadline` of `None` waits for as long as it takes.
-pub struct Engine {
+pub(crate) struct Engine {
     group: Group,
-    input: Input,
-    outputs: Outputs,
+    pipes: Pipes,
     stdout: Inbox,
     stderr: Inbox,
     dialect: Dialect,
@@ -105,20 +105,16 @@ pub struct Engine {
 
 impl Engine {
     /// Starts an engine in a process group of its own, which a terminal's Ctrl-C does not reach.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be started. The error names the program.
+    /// The error names the program.
     pub fn start(launch: &Launch, tap: Option<Tap>) -> io::Result<Self> {
         let named = |error: io::Error| {
             io::Error::new(error.kind(), format!("cannot start {launch}: {error}"))
         };
         let (group, ends) = launch.command().and_then(Group::spawn).map_err(named)?;
-        let (input, outputs) = pipes::connect(ends).map_err(named)?;
+        let pipes = Pipes::connect(ends).map_err(named)?;
         Ok(Self {
             group,
-            input,
-            outputs,
+            pipes,
             stdout: Inbox::default(),
             stderr: Inbox::default(),
             dialect: launch.dialect,
@@ -131,10 +127,6 @@ impl Engine {
     }
 
     /// Sends `ugi`, and reads up to `ugiok`.
-    ///
-    /// # Errors
-    ///
-    /// If the engine ends, or the deadline passes.
     pub fn handshake(&mut self, deadline: Option<Instant>) -> Result<Identity, Fault> {
         self.send(&Command::Handshake(self.dialect));
         let clipped = |name: String| name.chars().take(Identity::MAX_NAME).collect::<String>();
@@ -168,10 +160,6 @@ impl Engine {
     }
 
     /// Sends `isready`, and drops every line up to `readyok` and any that came with it.
-    ///
-    /// # Errors
-    ///
-    /// If the engine ends, or the deadline passes.
     pub fn synchronize(&mut self, deadline: Option<Instant>) -> Result<(), Fault> {
         self.send(&Command::IsReady);
         while self.next_line(deadline)?.parse() != Ok(Reply::ReadyOk) {}
@@ -194,25 +182,16 @@ impl Engine {
     /// awaited, and that is also when an engine that is gone is found out.
     pub fn send(&mut self, command: &Command) {
         self.queue(command);
-        self.input.write(self.unsent.as_bytes());
+        self.pipes.write(self.unsent.as_bytes());
         self.unsent.clear();
     }
 
     /// Ends the engine's input.
     pub fn close_input(&mut self) {
-        self.input.close();
-    }
-
-    /// A handle by which another thread can send `stop` while this one waits for a reply.
-    pub fn stopper(&self) -> Stopper {
-        Stopper { input: self.input.clone(), tap: self.tap.clone() }
+        self.pipes.close_input();
     }
 
     /// The next reply. Lines that are not in the protocol are passed over.
-    ///
-    /// # Errors
-    ///
-    /// If the engine ends or garbles a `bestmove`, or the deadline passes.
     pub fn receive(&mut self, deadline: Option<Instant>) -> Result<Reply, Fault> {
         loop {
             match self.next_line(deadline)?.parse() {
@@ -252,7 +231,7 @@ impl Engine {
 
     /// Waits for output, and says whether there was any.
     fn listen(&mut self, patience: Duration) -> bool {
-        let heard = self.outputs.wait(patience, [&mut self.stdout, &mut self.stderr]);
+        let heard = self.pipes.wait(patience, [&mut self.stdout, &mut self.stderr]);
         let mut line = String::new();
         while self.stderr.pop(&mut line) {
             overhear(self.tap.as_ref(), Stream::Stderr, &line);
@@ -307,24 +286,18 @@ impl fmt::Debug for Engine {
     }
 }
 
-/// Sends `stop` to an engine from any thread. Once the engine is dropped, it does nothing.
-#[derive(Clone)]
-pub struct Stopper {
-    input: Input,
-    tap: Option<Tap>,
-}
-
-impl Stopper {
-    /// Sends `stop`, without waiting.
-    pub fn stop(&self) {
-        overhear(self.tap.as_ref(), Stream::Stdin, "stop");
-        self.input.write(b"stop\n");
-    }
-}
-
-impl fmt::Debug for Stopper {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stopper").finish_non_exhaustive()
+/// Keeps the latest of each figure of the best line, which may be spread over several `info` lines.
+pub(crate) fn update_info(latest: &mut Info, new: Info) {
+    if new.multipv.is_none_or(|rank| rank == 1) {
+        let old = std::mem::take(latest);
+        *latest = Info {
+            depth: new.depth.or(old.depth),
+            score: new.score.or(old.score),
+            nodes: new.nodes.or(old.nodes),
+            time: new.time.or(old.time),
+            pv: if new.pv.is_empty() { old.pv } else { new.pv },
+            ..new
+        };
     }
 }
 

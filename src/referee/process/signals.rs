@@ -2,37 +2,24 @@
 
 use std::io;
 
-use super::kill_all;
-
 /// A request from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
+pub(crate) enum Signal {
     /// Ctrl-C.
     Interrupt,
     /// SIGTERM, SIGQUIT, or SIGHUP unless under `nohup`.
+    #[cfg(unix)]
     Terminate,
 }
 
-/// From now on, any signal kills every engine and ends the process with status 130.
-///
-/// # Errors
-///
-/// As [`on_signal`].
-pub fn exit_on_signal() -> io::Result<()> {
-    on_signal(|_| {
-        kill_all();
-        std::process::exit(130);
-    })
-}
-
 /// From now on, signals only call `handler`, on a thread of its own. To end the process, it must
-/// call [`kill_all`] first. Use this in place of `ctrlc`, which cannot tell the signals apart.
+/// call [`kill_all`](super::kill_all) first. `ctrlc` would not tell the signals apart.
 ///
 /// # Errors
 ///
 /// If this is the second call, or the system refuses.
 #[cfg(unix)]
-pub fn on_signal(mut handler: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
+pub(crate) fn on_signal(mut handler: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
     use std::io::{PipeWriter, Read, Write};
     use std::sync::OnceLock;
 
@@ -73,12 +60,12 @@ pub fn on_signal(mut handler: impl FnMut(Signal) + Send + 'static) -> io::Result
 }
 
 /// From now on, Ctrl-C only calls `handler`, on a thread of its own. To end the process, it must
-/// call [`kill_all`] first.
+/// call [`kill_all`](super::kill_all) first.
 ///
 /// # Errors
 ///
 /// If this is the second call, or the system refuses.
 #[cfg(not(unix))]
-pub fn on_signal(mut handler: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
+pub(crate) fn on_signal(mut handler: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
     ctrlc::set_handler(move || handler(Signal::Interrupt)).map_err(io::Error::other)
 }

@@ -16,12 +16,12 @@ use crate::game::{Game, Move, Play, Player, Position, Rules};
 use crate::protocol::{Info, Score};
 
 /// The version of the format. Fields may be added without a new one.
-pub const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 1;
 
 /// A finished game. `p1` moved first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    /// [`FORMAT`].
+    /// The version of the format.
     pub format: u64,
     /// The match that it belongs to. With `index`, this names the game.
     #[serde(rename = "match")]
@@ -58,7 +58,7 @@ pub struct Record {
 
 impl Record {
     /// A game that ended normally and is no part of a match, so that it gets a name of its own.
-    pub fn casual(
+    pub(crate) fn casual(
         rules: &Rules,
         heaps: Position,
         [p1, p2]: [String; 2],
@@ -84,12 +84,12 @@ impl Record {
     }
 
     /// The game and its play.
-    pub fn rules(&self) -> Rules {
+    pub(crate) fn rules(&self) -> Rules {
         Rules { game: self.game.clone(), play: self.play }
     }
 
     /// The name of one player.
-    pub fn name(&self, player: Player) -> &str {
+    pub(crate) fn name(&self, player: Player) -> &str {
         [&self.p1, &self.p2][player.index()]
     }
 
@@ -133,7 +133,7 @@ pub struct Ply {
 
 impl Ply {
     /// A move with its last `info`, which for a person is the default, and the time it took.
-    pub fn new(played: Move, info: &Info, time: Duration) -> Self {
+    pub(crate) fn new(played: Move, info: &Info, time: Duration) -> Self {
         let time = Some(time.as_micros() as f64 / 1e6);
         Self { played, score: info.score, depth: info.depth, nodes: info.nodes, time }
     }
@@ -157,7 +157,7 @@ pub enum Termination {
 
 impl Termination {
     /// Every termination, in the order of their discriminants.
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Normal, Self::IllegalMove, Self::Time, Self::Crash, Self::Stall];
 }
 

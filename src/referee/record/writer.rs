@@ -52,7 +52,7 @@ impl Recorder {
     /// # Errors
     ///
     /// If it cannot be written, as on a full disk. The message names the file, which still opens.
-    pub fn append(&mut self, record: &Record) -> Result<(), String> {
+    pub(crate) fn append(&mut self, record: &Record) -> Result<(), String> {
         self.write(record)
             .map_err(|error| format!("cannot record a game in {}: {error}", self.name))
     }

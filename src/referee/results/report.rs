@@ -1,15 +1,14 @@
 //! `nim report`: the results of any number of record files, each game counted once.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::blunders::Blunders;
 use super::{GameSet, Sprt, Tally};
 use crate::console::{Failure, warn};
-use crate::game::{count, plain};
+use crate::game::count;
 use crate::referee::judge::Judge;
+use crate::referee::open_input;
 use crate::referee::process::is_ending;
 use crate::referee::progress::{Progress, unless_interrupted, wind_up_on_signal};
 use crate::referee::record::{ReadError, Record, Records};
@@ -93,13 +92,7 @@ struct Reading {
 
 impl Reading {
     fn read(&mut self, path: &Path) -> Result<(), Failure> {
-        let name = plain(&path.to_string_lossy());
-        let input: Box<dyn BufRead> = if name == "-" {
-            Box::new(io::stdin().lock())
-        } else {
-            let unopened = |error| Failure::BadInput(format!("cannot open {name}: {error}"));
-            Box::new(BufReader::new(File::open(path).map_err(unopened)?))
-        };
+        let (input, name) = open_input(path).map_err(Failure::BadInput)?;
         for read in Records::new(input) {
             match read {
                 Ok(record) => unless_interrupted(self.add(&record))?,

@@ -2,9 +2,9 @@
 //! the program, as SIGTERM does, with the engine gone and the terminal as it was found.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::referee::process::{self, Signal};
+use crate::referee::process::{self, Signal, lock};
 use crate::search::Cancel;
 
 /// The token of the work in hand, if there is any.
@@ -36,7 +36,7 @@ impl Interrupt {
     }
 
     fn replace(&self, work: Option<Cancel>) -> Option<Cancel> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), work)
+        std::mem::replace(&mut lock(&self.0), work)
     }
 }
 

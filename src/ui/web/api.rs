@@ -3,7 +3,7 @@
 //! The table is locked only briefly, so that a click never waits for a search: waiting is done in
 //! short looks, and the solver works on a copy of the position, under a lock of its own.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
@@ -14,6 +14,7 @@ use super::analyst::Order;
 use super::study::Question;
 use super::table::Table;
 use super::{forest, panel, replay, study, view};
+use crate::referee::process::lock;
 use crate::solver::Solver;
 use crate::ui::{Session, words};
 
@@ -123,7 +124,7 @@ impl Api {
     }
 
     fn table(&self) -> MutexGuard<'_, Table> {
-        self.table.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.table)
     }
 
     /// Changes the table, and gives the view of it.
@@ -143,7 +144,7 @@ impl Api {
     }
 
     fn study<T>(&self, work: impl FnOnce(&mut Solver, &Question) -> T) -> T {
-        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut solver = lock(&self.solver);
         let question = self.table().question();
         let solver = solver.get_or_insert_with(|| Solver::new(question.rules.clone()));
         solver.set_rules(question.rules.clone());

@@ -59,7 +59,11 @@ pub fn serve(
     venue: Venue,
 ) -> Result<(), Failure> {
     let failed = |error: io::Error| Failure::Failed(format!("cannot serve the page: {error}"));
-    process::exit_on_signal().map_err(failed)?;
+    let end = |_| {
+        process::kill_all();
+        std::process::exit(130);
+    };
+    process::on_signal(end).map_err(failed)?;
     let listener = listen(venue.port)?;
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port()).map_err(failed)?;
     let session = Session::start(setup, seat, recorder).map_err(Failure::Failed)?;
