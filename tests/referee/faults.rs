@@ -75,7 +75,9 @@ fn an_engine_that_cannot_be_restarted_ends_the_match_with_its_games_kept() {
 #[test]
 fn silence_is_a_stall_without_a_clock() {
     forfeits(&Arena::new(), &(bad("silent") + " timeout=0.1"), "stall");
-    forfeits(&Arena::new(), &(bad("never-ready") + " timeout=0.1"), "stall");
+    for keys in [" timeout=0.1", " timeout=0.1 option.Style=bold"] {
+        forfeits(&Arena::new(), &(bad("never-ready") + keys), "stall");
+    }
 }
 
 #[test]

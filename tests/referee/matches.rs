@@ -7,12 +7,18 @@ use crate::arena::{Arena, GOOD, bad, column, timeless};
 
 #[test]
 fn the_dialogue_is_the_documented_one() {
-    let arena = Arena::new();
-    arena.play(&format!("{} depth=3 {GOOD} --openings one.txt --games 1", bad("options")));
-    let expected = "ugi\nsetoption name Game value nim\nsetoption name Play value misere\n\
-        uginewgame\nisready\nposition heaps 1 2 1\nisready\ngo depth 3\n\
-        position heaps 1 2 1 moves 1:1 2:1\nisready\ngo depth 3\nquit\n";
-    assert_eq!(arena.read("heard.options"), expected);
+    for (keys, option) in [("", ""), ("option.Style=bold", "setoption name Style value bold\n")] {
+        let arena = Arena::new();
+        arena.play(&format!("{} depth=3 {keys} {GOOD} --openings one.txt", bad("options")));
+        let expected = format!(
+            "ugi\nsetoption name Game value nim\nsetoption name Play value misere\n{option}\
+             uginewgame\nisready\nposition heaps 1 2 1\nisready\ngo depth 3\n\
+             position heaps 1 2 1 moves 1:1 2:1\nisready\ngo depth 3\n\
+             uginewgame\nisready\nposition heaps 1 2 1 moves 1:1\nisready\ngo depth 3\n\
+             position heaps 1 2 1 moves 1:1 2:1 2:1\nisready\ngo depth 3\nquit\n"
+        );
+        assert_eq!(arena.read("heard.options"), expected);
+    }
 }
 
 #[test]

@@ -60,28 +60,35 @@ pub(super) fn play(
     opening: &Position,
     mut seats: [&mut Seat; 2],
 ) -> Result<Outcome, Failure> {
-    let [first, second] = seats.each_mut().map(|seat| {
-        let entrant = seat.entrant;
-        let (clock, dialect) = (Clock::new(entrant.limits), entrant.launch.dialect);
-        seat.engine().map(|engine| Side { engine, clock, timeout: entrant.timeout, dialect })
-    });
-    let outcome = referee(rules, opening, [first?, second?])?;
+    let outcome = referee(rules, opening, &mut seats)?;
     if outcome.forfeit.as_ref().is_some_and(|f| f.termination != Termination::IllegalMove) {
         seats[outcome.winner.other().index()].dismiss();
     }
     Ok(outcome)
 }
 
-fn referee(rules: &Rules, opening: &Position, mut sides: [Side; 2]) -> Result<Outcome, Failure> {
+fn referee(
+    rules: &Rules,
+    opening: &Position,
+    seats: &mut [&mut Seat; 2],
+) -> Result<Outcome, Failure> {
     let mut moves = Vec::new();
     let lost = |loser: Player, forfeit, moves| {
         Ok(Outcome { moves, winner: loser.other(), forfeit: Some(forfeit) })
     };
     for player in [Player::P1, Player::P2] {
-        if let Err(forfeit) = sides[player.index()].tell(&Command::NewGame) {
-            return lost(player, forfeit, moves);
+        let seat = &mut seats[player.index()];
+        if let Err(fault) = seat.new_game()? {
+            let (clock, timeout) = (Clock::new(seat.entrant.limits), seat.entrant.timeout);
+            return lost(player, Forfeit::of(fault, &clock, "readyok", timeout), moves);
         }
     }
+    let [first, second] = seats.each_mut().map(|seat| {
+        let entrant = seat.entrant;
+        let (clock, dialect) = (Clock::new(entrant.limits), entrant.launch.dialect);
+        seat.engine().map(|engine| Side { engine, clock, timeout: entrant.timeout, dialect })
+    });
+    let mut sides = [first?, second?];
     let mut position = opening.clone();
     let mut history =
         Command::Position { start: opening.clone(), mover: Player::P1, moves: vec![] };

@@ -9,17 +9,22 @@ use crate::game::{Rules, listed, plain, quoted};
 use crate::protocol::{Command, Reply};
 use crate::referee::process::{Engine, Fault, Identity, START_UP, Tap};
 
+/// What came of an `isready`. A fault costs the engine a game, and the match goes on.
+type Readiness = Result<(), Fault>;
+
 pub(super) struct Seat<'a> {
     pub entrant: &'a Entrant,
     rules: &'a Rules,
     tap: Option<Tap>,
     engine: Option<Engine>,
     identity: Identity,
+    /// How it answered, if it has already been told of its next game.
+    begun: Option<Readiness>,
 }
 
 impl<'a> Seat<'a> {
     pub fn new(entrant: &'a Entrant, rules: &'a Rules, tap: Option<Tap>) -> Self {
-        Self { entrant, rules, tap, engine: None, identity: Identity::default() }
+        Self { entrant, rules, tap, engine: None, identity: Identity::default(), begun: None }
     }
 
     /// The engine, which is started and set up if it is not running.
@@ -29,6 +34,18 @@ impl<'a> Seat<'a> {
             None => self.start()?,
         };
         Ok(self.engine.insert(engine))
+    }
+
+    /// Tells the engine of a new game, and waits until it is ready.
+    pub fn new_game(&mut self) -> Result<Readiness, Failure> {
+        self.engine()?;
+        if let Some(readiness) = self.begun.take() {
+            return Ok(readiness);
+        }
+        let deadline = Some(Instant::now() + self.entrant.timeout);
+        let engine = self.engine()?;
+        engine.queue(&Command::NewGame);
+        Ok(engine.synchronize(deadline))
     }
 
     /// Ends the engine, so that nothing that it still has to say can reach another game.
@@ -50,38 +67,40 @@ impl<'a> Seat<'a> {
             Failure::Failed(format!("{}{error}{hint}", name.unwrap_or_default()))
         })?;
         let patience = START_UP.max(*timeout);
-        let deadline = Some(Instant::now() + patience);
-        let title = self.title();
-        let blame = |awaited: &str, fault| {
+        self.identity = engine.handshake(Some(Instant::now() + patience)).map_err(|fault| {
+            let (title, dialect) = (self.title(), launch.dialect);
             Failure::Failed(match fault {
                 Fault::Silent => format!(
-                    "{title} did not send {awaited} within {patience:?}; does it flush its output?"
+                    "{title} did not send {dialect}ok within {patience:?}; does it flush its output?"
                 ),
-                fault => format!("{title} never sent {awaited}: it {fault}"),
+                fault => format!("{title} never sent {dialect}ok: it {fault}"),
             })
-        };
-        let handshake = engine.handshake(deadline);
-        self.identity =
-            handshake.map_err(|fault| blame(&format!("{}ok", launch.dialect), fault))?;
+        })?;
         engine.set_rules(&self.identity, self.rules);
-        if options.is_empty() {
-            return Ok(engine);
-        }
         for (name, value) in options {
             engine.set_option(name, value);
         }
-        // A match with an option refused would measure some other engine than the one asked for.
+        if !options.is_empty() {
+            self.begun = Some(self.begin_first_game(&mut engine)?);
+        }
+        Ok(engine)
+    }
+
+    /// A match with an option refused would measure some other engine than the one asked for. The
+    /// first `readyok` shows that none was, and it is asked for now, so as to know before any game.
+    fn begin_first_game(&self, engine: &mut Engine) -> Result<Readiness, Failure> {
+        engine.queue(&Command::NewGame);
         engine.send(&Command::IsReady);
-        let deadline = Some(Instant::now() + patience);
+        let deadline = Some(Instant::now() + self.entrant.timeout);
         loop {
             match engine.receive(deadline) {
-                Ok(Reply::ReadyOk) => return Ok(engine),
+                Ok(Reply::ReadyOk) => return Ok(Ok(())),
                 Ok(Reply::InfoString(text)) if text.starts_with("error:") => {
-                    let why = plain(text["error:".len()..].trim());
+                    let (title, why) = (self.title(), plain(text["error:".len()..].trim()));
                     return Err(Failure::BadInput(format!("{title} refused an option: {why}")));
                 }
                 Ok(_) | Err(Fault::Garbled { .. }) => {}
-                Err(fault) => return Err(blame("readyok", fault)),
+                Err(fault) => return Ok(Err(fault)),
             }
         }
     }
