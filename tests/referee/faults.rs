@@ -30,6 +30,8 @@ fn an_engine_that_does_not_start_is_named_before_any_game() {
     for (engine, cause) in [
         ("--engine cmd=./absent name=bad".to_owned(), "bad: cannot start './absent'"),
         ("--engine 'cmd=sh mock.sh'".to_owned(), "arg= adds an argument"),
+        ("--engine cmd=mock.sh".to_owned(), "write ./mock.sh"),
+        ("--engine cmd=./mock.sh".to_owned(), "make the file executable"),
         ("--engine cmd=sh dir=nowhere".to_owned(), "there is no folder 'nowhere'"),
         (bad("dies-at-start"), "exited with status 4, after writing: no licence file"),
         (
@@ -185,7 +187,7 @@ fn paths_and_names_stay_text() {
     let name = "\"a\"\n<b>\u{1b}[2J";
     let (run, records) = arena.play(&format!(
         "--engine 'cmd=my engines/the $best; one' 'name={name}' \
-         --engine 'dir=my engines' 'cmd=./the $best; one' arg=named 'arg=\u{1b}[1m $(x)' --log log.txt --games 2"
+         --engine 'dir=my engines' 'cmd=the $best; one' arg=named 'arg=\u{1b}[1m $(x)' --log log.txt --games 2"
     ));
     assert_eq!([&records[0]["p1"], &records[0]["p2"]], [name, "\u{1b}[1m $(x)"]);
     for text in [run.stdout, arena.read("log.txt"), arena.nim("report games.jsonl").stdout] {

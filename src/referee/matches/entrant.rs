@@ -51,7 +51,7 @@ impl Entrant {
         match key.to_ascii_lowercase().as_str() {
             "cmd" => self.launch.program = Some(text()?),
             "arg" => self.launch.args.push(value.to_owned()),
-            "args" => self.launch.args.extend(shlex::split(value).ok_or("a quote is left open")?),
+            "args" => self.launch.args.extend(Launch::split(value).ok_or("a quote is left open")?),
             "dir" => self.launch.dir = Some(text()?.into()),
             "proto" => self.launch.dialect = Launch::dialect_named(value)?,
             "name" => self.name = Some(text()?),

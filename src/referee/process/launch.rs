@@ -1,5 +1,6 @@
 //! How to start an engine. No shell runs, so a name is never taken for a command.
 
+use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, io};
@@ -30,10 +31,15 @@ impl Launch {
         if Path::new(text).is_file() {
             return Ok(Self { program: Some(text.to_owned()), ..Self::default() });
         }
-        let words = shlex::split(text)
+        let words = Self::split(text)
             .ok_or_else(|| format!("the command {} leaves a quote open", quoted(text)))?;
         let (program, args) = words.split_first().ok_or("the engine's command is empty")?;
         Ok(Self { program: Some(program.clone()), args: args.to_vec(), ..Self::default() })
+    }
+
+    /// The words of a command, unless a quote is left open. On Windows a backslash is in a path.
+    pub(crate) fn split(text: &str) -> Option<Vec<String>> {
+        if cfg!(windows) { shlex::split(&text.replace('\\', r"\\")) } else { shlex::split(text) }
     }
 
     /// Reads `ugi` or `uci`.
@@ -59,7 +65,7 @@ impl Launch {
         if let Some(dir) = &self.dir {
             if !dir.is_dir() {
                 let message = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
-                return Err(io::Error::new(io::ErrorKind::NotFound, message));
+                return Err(io::Error::new(ErrorKind::NotFound, message));
             }
             command.current_dir(dir);
         }
@@ -68,11 +74,26 @@ impl Launch {
 
     /// Systems differ on which folder a relative path starts from, so it is made absolute here.
     fn locate(&self, program: &str) -> io::Result<PathBuf> {
-        if !program.contains(path::is_separator) {
-            return Ok(program.into());
+        match self.dir.as_ref().map(|dir| dir.join(program)).filter(|path| path.is_file()) {
+            Some(in_dir) => path::absolute(in_dir),
+            None if program.contains(path::is_separator) => path::absolute(program),
+            None => Ok(program.into()),
         }
-        let in_dir = self.dir.as_ref().map(|dir| dir.join(program)).filter(|path| path.is_file());
-        path::absolute(in_dir.unwrap_or_else(|| program.into()))
+    }
+
+    /// An error in starting, with the program's name and the likely cure.
+    pub(super) fn explain(&self, error: &io::Error) -> io::Error {
+        let here = self.program.as_deref().filter(|program| Path::new(program).is_file());
+        let cure = match (error.kind(), here.map(plain)) {
+            (ErrorKind::NotFound, Some(file)) if !file.contains(path::is_separator) => {
+                format!("; for the file in this folder write ./{file}, or name what runs it")
+            }
+            (ErrorKind::PermissionDenied, Some(_)) => {
+                "; make the file executable, or name what runs it".to_owned()
+            }
+            _ => String::new(),
+        };
+        io::Error::new(error.kind(), format!("cannot start {self}: {error}{cure}"))
     }
 }
 

@@ -107,9 +107,7 @@ impl Engine {
     /// Starts an engine in a process group of its own, which a terminal's Ctrl-C does not reach.
     /// The error names the program.
     pub fn start(launch: &Launch, tap: Option<Tap>) -> io::Result<Self> {
-        let named = |error: io::Error| {
-            io::Error::new(error.kind(), format!("cannot start {launch}: {error}"))
-        };
+        let named = |error| launch.explain(&error);
         let (group, ends) = launch.command().and_then(Group::spawn).map_err(named)?;
         let pipes = Pipes::connect(ends).map_err(named)?;
         Ok(Self {
