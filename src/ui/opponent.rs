@@ -7,7 +7,7 @@ use super::Setup;
 use super::sheet::Sheet;
 use crate::game::{Move, Player, Rules, listed, plain};
 use crate::protocol::{Command, Go, Info, Reply};
-use crate::referee::process::{Engine, Fault, Identity, Launch, update_info};
+use crate::referee::process::{Engine, Fault, Identity, Launch, START_UP, update_info};
 use crate::referee::record::Termination;
 
 /// How long another's engine has to obey `stop`.
@@ -22,7 +22,7 @@ const OWN_PATIENCE: Duration = Duration::from_mins(1);
 pub struct Seat {
     /// How to start it.
     pub launch: Launch,
-    /// How long another's engine may be silent before it is told to move.
+    /// How long another's engine may think before it is told to move.
     pub patience: Duration,
 }
 
@@ -31,8 +31,9 @@ impl Seat {
         self.launch.program.is_none()
     }
 
+    /// How long it has to answer `ugi` or `isready`.
     fn patience(&self) -> Duration {
-        if self.is_ours() { OWN_PATIENCE } else { self.patience }
+        if self.is_ours() { OWN_PATIENCE } else { self.patience.max(START_UP) }
     }
 }
 
@@ -221,11 +222,16 @@ impl Opponent {
         }
         let grace = if self.seat.is_ours() { OWN_PATIENCE } else { STOP_GRACE };
         if search.stopped.is_some_and(|stopped| stopped.elapsed() > grace) {
-            let hint =
-                "sent no move, even when told to stop; --timeout gives a silent engine longer";
+            let hint = "sent no move, even when told to stop; --timeout gives it longer";
             return Err(self.broke(Termination::Stall, hint.to_owned()));
         }
-        if search.heard.elapsed() > self.seat.patience() {
+        // Another's engine is timed from `go`, or one that only chatters would never be stopped.
+        let overdue = if self.seat.is_ours() {
+            search.heard.elapsed() > OWN_PATIENCE
+        } else {
+            search.started.elapsed() > self.seat.patience
+        };
+        if overdue {
             self.hurry();
         }
         Ok(None)

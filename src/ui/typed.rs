@@ -12,6 +12,10 @@ pub(super) fn read_move(text: &str, sheet: &Sheet) -> Result<Move, String> {
     if let ["take", take, "from", "heap", heap] | ["take", take, "from", heap] = words[..] {
         words = vec![heap, take];
     }
+    let grouped = grouped_take(&words).filter(|_| !sheet.rules().game.splits());
+    if let Some(take) = &grouped {
+        words = vec![words[0], take];
+    }
     let number = |word, what| parse_number(word, what).map_err(|why| why.to_string());
     let heap =
         |word| number(word, "a heap's number").map(|heap| heap.try_into().unwrap_or(usize::MAX));
@@ -29,6 +33,12 @@ pub(super) fn read_move(text: &str, sheet: &Sheet) -> Result<Move, String> {
         _ => Err("that is too many numbers for a move".to_owned()),
     };
     read.map_err(|why| format!("{why}; {}", how_to_move(sheet)))
+}
+
+/// The number to take, if it is written in groups of three digits, as in `2 5,000`.
+fn grouped_take(words: &[&str]) -> Option<String> {
+    let [_, first, groups @ ..] = words else { return None };
+    (first.len() <= 3 && groups.iter().all(|group| group.len() == 3)).then(|| words[1..].concat())
 }
 
 /// In a splitting game, a lone number could as well mean a part, so it is not taken for a move.
@@ -80,6 +90,16 @@ mod tests {
             assert_eq!(read(text, "1 2 1").as_deref(), Ok("2:1"), "{text}");
         }
         assert_eq!(read("1 2 3", "9").as_deref(), Ok("1:2:3"));
+    }
+
+    #[test]
+    fn digits_may_be_grouped_where_a_third_number_could_mean_nothing_else() {
+        for text in ["1 5,000,100", "1:5 000 100"] {
+            assert_eq!(read(text, "9000000").as_deref(), Ok("1:5000100"));
+        }
+        let kayles = Rules { game: "kayles".parse().unwrap(), ..Rules::default() };
+        let split = read_move("1 2 100", &Sheet::new(kayles, vec![500].into()));
+        assert_eq!(split.unwrap().to_string(), "1:2:100");
     }
 
     #[test]

@@ -24,6 +24,11 @@ fn a_bad_command_gets_its_fault_the_usage_and_an_example() {
 }
 
 #[test]
+fn help_opens_with_what_nim_is() {
+    assert!(nim("--help", "").out.starts_with("Play Nim and other heap games"));
+}
+
+#[test]
 fn a_bad_option_is_named() {
     for (option, fault) in [
         ("--game kayls", "kayles"),
@@ -31,6 +36,7 @@ fn a_bad_option_is_named() {
         ("--eval some", "exact or none"),
         ("--skill 101", "0 to 100"),
         ("--engine 'open", "quote"),
+        ("--timeout 0", "too short"),
         ("--port 8000", "--gui"),
     ] {
         let run = nim(&format!("c 4 1 {option}"), "");

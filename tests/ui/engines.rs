@@ -51,7 +51,14 @@ fn a_broken_engine_is_named_with_what_it_did() {
         assert_eq!(run.status, Some(1), "{engine}");
     }
     let run = against("sleep 600", "c 4 3 --timeout 0.1", "");
-    assert_has(&run.err, "'sleep 600' did not answer ugi in 0.1 s");
+    assert_has(&run.err, "'sleep 600' did not answer ugi in 2 s");
+}
+
+#[test]
+fn an_engine_that_only_chatters_is_told_to_move() {
+    let chatter = "(while :; do echo 'info depth 1'; sleep 0.05; done) & read -r _; kill $!";
+    let run = against(&engine(&format!("{chatter}; echo 'bestmove 1:1'")), "c 4 1 --timeout 1", "");
+    assert_eq!((run.status, run.last_line()), (Some(0), "You win!"));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use bouton::console::{self, Failure, Manual};
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// Play Nim and other heap games against the computer, or referee engine against engine
 #[derive(Debug, Parser)]
 #[command(name = "nim", version, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bouton::console::{Failure, parse_seconds};
+use bouton::console::Failure;
 use bouton::game::{Game, Play, Rules};
+use bouton::referee::matches::positive_seconds;
 use bouton::referee::process::Launch;
 use bouton::referee::record::Recorder;
 use bouton::solver::Eval;
@@ -14,7 +15,6 @@ const USAGE: &str = "nim [OPTIONS] <c|h> <m> <N1> ... <Nk>
        nim [OPTIONS] --gui
        nim <COMMAND>";
 
-/// Play Nim and other heap games against the computer, or referee engine against engine
 #[derive(Debug, clap::Args)]
 #[command(override_usage = USAGE, after_help = "Examples:
   nim c 4 1 2 1                             the computer starts, and looks 4 plies ahead
@@ -54,8 +54,8 @@ pub struct Args {
     /// Play against this engine. It is split into words as a shell would, but no shell runs
     #[arg(long, value_name = "CMD", value_parser = Launch::from_command_line)]
     engine: Option<Launch>,
-    /// How long that engine may be silent before it is told to move
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    /// How long that engine may think before it is told to move
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = positive_seconds)]
     #[arg(allow_negative_numbers = true)]
     timeout: Duration,
     /// Add each finished game to this file, as a line of JSON

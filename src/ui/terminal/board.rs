@@ -57,7 +57,9 @@ pub(super) fn draw(sheet: &Sheet, width: usize) -> Vec<String> {
     let word = if bare + "heap ".len() + 10 <= width { "heap " } else { "" };
     let label = bare + word.len();
 
-    let columns = heaps.len().div_ceil(MOST_ROWS).min((width + GUTTER) / (label + GUTTER)).max(1);
+    // A gutter follows the label and another the sticks, even where there are none.
+    let most_columns = (width + 2 * GUTTER) / (label + 2 * GUTTER);
+    let columns = heaps.len().div_ceil(MOST_ROWS).min(most_columns).max(1);
     let room = ((width + GUTTER) / columns).saturating_sub(label + 2 * GUTTER);
     let fits = |spacing: Spacing, sticks| sticks <= MOST_STICKS && spacing.width(sticks) <= room;
     let lengths = || heaps.iter().map(|&(number, size)| size + taken(number));
