@@ -142,6 +142,17 @@ fn the_page_is_light_and_loads_nothing_from_outside() {
 }
 
 #[test]
+fn a_name_in_the_first_view_stays_text() {
+    let server = Server::start(&[]);
+    let record = r#"{"format":1,"match":"0","index":0,"game":"nim","play":"normal","heaps":[0],"p1":"</script><b>","p2":"b","moves":[],"winner":"p2","termination":"normal"}"#;
+    server.post("replay/open", record.as_bytes());
+    let page = server.get("/TOKEN/").body;
+    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
+    let view: serde_json::Value = rest.split('<').next().unwrap().parse().unwrap();
+    assert_eq!(view["players"][0], "</script><b>");
+}
+
+#[test]
 fn a_port_in_use_is_named() {
     let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let port = taken.local_addr().unwrap().port();

@@ -2,6 +2,7 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use serde_json::Value;
 
 macro_rules! embedded {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
@@ -16,11 +17,15 @@ const SCRIPTS: &[(&str, &str)] = embedded! {
 const STYLES: &[(&str, &str)] =
     embedded! { "theme.css" "layout.css" "table.css" "sticks.css" "cards.css" "tree.css" };
 
-/// The page, with its modules listed so that the browser fetches them all at once.
-pub(super) fn index() -> Html<String> {
+/// The page. So that the board waits for no further round trip, it lists its modules, which the
+/// browser then fetches all at once, and holds its first view.
+pub(super) fn index(view: &Value) -> Html<String> {
     let link = |(name, _): &(&str, &str)| format!(r#"<link rel="modulepreload" href="{name}">"#);
     let links: String = SCRIPTS.iter().map(link).collect();
-    Html(include_str!("page/index.html").replace("<!-- preload -->", &links))
+    // Without a `<`, no name in the view can end its element.
+    let view = view.to_string().replace('<', r"\u003c");
+    let head = format!(r#"{links}<script id="first-view" type="application/json">{view}</script>"#);
+    Html(include_str!("page/index.html").replace("<!-- preload -->", &head))
 }
 
 pub(super) fn file(name: &str) -> Response {

@@ -109,7 +109,7 @@ fn router(api: Api, guard: Guard) -> Router {
     let file = async |Path((_, name)): Path<(String, String)>| assets::file(&name);
     Router::new()
         .route("/{token}", get(with_slash))
-        .route("/{token}/", get(async || assets::index()))
+        .route("/{token}/", get(index))
         .route("/{token}/{name}", get(file))
         .route("/{token}/api/{*action}", post(answer))
         .with_state(Arc::new(api))
@@ -117,13 +117,24 @@ fn router(api: Api, guard: Guard) -> Router {
         .layer(from_fn_with_state(Arc::new(guard), guard::admit))
 }
 
+async fn index(State(api): State<Arc<Api>>) -> Response {
+    respond(move || api.answer("view", &[]).map(|view| assets::index(&view))).await
+}
+
 async fn answer(
     State(api): State<Arc<Api>>,
     Path((_, action)): Path<(String, String)>,
     body: Bytes,
 ) -> Response {
-    match tokio::task::spawn_blocking(move || api.answer(&action, &body)).await {
-        Ok(Ok(answer)) => Json(answer).into_response(),
+    respond(move || api.answer(&action, &body).map(Json)).await
+}
+
+/// Does work that may wait for a lock or a search away from the server's one thread.
+async fn respond<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Response {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(Ok(answer)) => answer.into_response(),
         Ok(Err(malformed)) => (StatusCode::BAD_REQUEST, malformed).into_response(),
         Err(_) => {
             let message = "The server failed at that request. Its terminal says why.";

@@ -9,7 +9,7 @@ import "./setup.js";
 import "./replay.js";
 import "./forest.js";
 import { all, byId, onPress, typed, write } from "./dom.js";
-import { act, current, Unreachable, watch } from "./server.js";
+import { act, current, show, Unreachable, watch } from "./server.js";
 
 const root = document.documentElement;
 const analysis = typed("analyse", HTMLInputElement);
@@ -63,4 +63,4 @@ addEventListener("keydown", (event) => {
 
 // Another tab may have played on meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || act("view"));
-act("view");
+show(JSON.parse(byId("first-view").textContent));

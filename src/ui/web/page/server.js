@@ -41,13 +41,18 @@ export async function act(path, body) {
   /** @type {Answer<View>} */
   const answer = await ask(path, body);
   if (answer.refusal) return answer.refusal;
+  show(answer);
+  return undefined;
+}
+
+/** @param {View} answer */
+export function show(answer) {
   // Answers can overtake each other.
-  if (view && answer.version < view.version) return undefined;
+  if (view && answer.version < view.version) return;
   const before = view;
   view = answer;
   for (const watcher of watchers) watcher(answer, before);
   if (!waiting) keepWaiting();
-  return undefined;
 }
 
 /** Follows the server's work until it is done: the computer's move, or judging a replay. */
