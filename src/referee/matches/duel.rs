@@ -77,7 +77,7 @@ fn referee(
         Ok(Outcome { moves, winner: loser.other(), forfeit: Some(forfeit) })
     };
     for player in [Player::P1, Player::P2] {
-        let seat = &mut seats[player.index()];
+        let seat = &mut *seats[player.index()];
         if let Err(fault) = seat.new_game()? {
             let (clock, timeout) = (Clock::new(seat.entrant.limits), seat.entrant.timeout);
             return lost(player, Forfeit::of(fault, &clock, "readyok", timeout), moves);
