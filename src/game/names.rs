@@ -134,7 +134,7 @@ fn named_game(text: &str) -> Result<Game, String> {
         None if name == "grundy" => Kind::Grundy,
         None => Kind::Nim,
     };
-    Ok(Game { name: name.into(), kind })
+    Ok(Game::new(name, kind))
 }
 
 fn subtraction_game(set: &str) -> Result<Game, String> {
@@ -153,10 +153,8 @@ fn subtraction_game(set: &str) -> Result<Game, String> {
     takes.sort_unstable();
     takes.dedup();
     let numbers: Vec<String> = takes.iter().map(u64::to_string).collect();
-    Ok(Game {
-        name: format!("sub:{}", numbers.join(",")).into(),
-        kind: Kind::Octal(takes.into_iter().map(|take| Digit { take, bits: 3 }).collect()),
-    })
+    let digits = takes.into_iter().map(|take| Digit { take, bits: 3 }).collect();
+    Ok(Game::new(&format!("sub:{}", numbers.join(",")), Kind::Octal(digits)))
 }
 
 fn octal_game(code: &str) -> Result<Game, String> {
@@ -173,8 +171,6 @@ fn octal_game(code: &str) -> Result<Game, String> {
     let tail = Some(tail.trim_end_matches('0')).filter(|tail| !tail.is_empty()).unwrap_or("0");
     let digits =
         (0..).zip(lead.bytes().chain(tail.bytes())).map(|(take, b)| Digit { take, bits: b - b'0' });
-    Ok(Game {
-        name: format!("{lead}.{tail}").into(),
-        kind: Kind::Octal(digits.filter(|digit| digit.bits != 0).collect()),
-    })
+    let digits = digits.filter(|digit| digit.bits != 0).collect();
+    Ok(Game::new(&format!("{lead}.{tail}"), Kind::Octal(digits)))
 }

@@ -21,6 +21,8 @@ use super::{Cut, Move, Position};
 pub struct Game {
     pub(super) name: Arc<str>,
     pub(super) kind: Kind,
+    /// Every larger heap has a move. Up to this size, only one that can be taken whole has.
+    too_small: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,11 +76,23 @@ impl Take {
 }
 
 impl Game {
+    pub(super) fn new(name: &str, kind: Kind) -> Self {
+        let last_too_small = |digit: &Digit| {
+            let split = digit.may_leave_two_heaps().then_some(digit.take + 1);
+            digit.may_leave_one_heap().then_some(digit.take).or(split)
+        };
+        let too_small = match &kind {
+            Kind::Nim => 0,
+            Kind::Octal(digits) => {
+                digits.iter().filter_map(last_too_small).min().unwrap_or(u64::MAX)
+            }
+            Kind::Grundy => 2,
+        };
+        Self { name: name.into(), kind, too_small }
+    }
+
     pub(super) fn one_or_two() -> Self {
-        Self {
-            name: "one-or-two".into(),
-            kind: Kind::Octal([1, 2].map(|take| Digit { take, bits: 3 }).into()),
-        }
+        Self::new("one-or-two", Kind::Octal([1, 2].map(|take| Digit { take, bits: 3 }).into()))
     }
 
     pub(crate) fn kind(&self) -> &Kind {
@@ -127,10 +141,8 @@ impl Game {
     /// Whether a heap of `size` has a move.
     #[inline]
     pub fn has_move(&self, size: u64) -> bool {
-        match self.kind {
-            Kind::Nim => size > 0,
-            _ => self.takes(size).next().is_some(),
-        }
+        let is_possible = |index| !self.take(size, index).splits.is_empty();
+        size > self.too_small || self.take_count(size).checked_sub(1).is_some_and(is_possible)
     }
 
     /// Whether the player to move has no move.
@@ -168,7 +180,7 @@ impl Game {
 
 impl Default for Game {
     fn default() -> Self {
-        Self { name: "nim".into(), kind: Kind::Nim }
+        Self::new("nim", Kind::Nim)
     }
 }
 

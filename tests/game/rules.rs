@@ -121,3 +121,15 @@ fn the_play_decides_who_has_won_when_no_move_is_left() {
     }
     assert!(Rules::default().summary().ends_with("Whoever takes the last stick loses."));
 }
+
+#[test]
+fn a_heap_has_a_move_just_if_one_is_listed() {
+    for code in (0..0o1000).flat_map(|digits| ["0", "4"].map(|lead| format!("{lead}.{digits:03o}")))
+    {
+        let game: Game = code.parse().unwrap();
+        for size in (0..8).chain([u64::MAX]) {
+            let listed = game.moves(&vec![size].into()).next().is_some();
+            assert_eq!(game.has_move(size), listed, "{code} {size}");
+        }
+    }
+}

@@ -184,6 +184,7 @@ fn past_the_limit_nothing_is_printed_and_the_way_to_less_is_shown() {
         ("strategy --max-nodes 2 2", "more than 2 nodes", "bouton solve"),
         ("tree 18446744073709551615", "more than 1000000 nodes", "--max-nodes"),
         ("tree --game grundy 1000000", "more than 32000000 heaps", "--depth"),
+        ("tree --merge --game grundy 100000000", "more than 32000000 heaps", "--depth"),
         (
             "strategy --max-nodes 5000 999999999999 999999999999 1",
             "more than 5000 nodes",
