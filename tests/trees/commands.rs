@@ -168,7 +168,7 @@ fn a_deep_tree_has_lines_of_bounded_length() {
 #[cfg(target_os = "linux")]
 #[test]
 fn merging_the_most_heaps_ends_in_a_tree_or_a_refusal() {
-    let heaps = format!("{:?}", Vec::from_iter(1..=100_000));
+    let heaps = format!("{:?}", (1..=100_000).collect::<Vec<_>>());
     assert!(stdout(&format!("tree --merge --game 0.1 {heaps}")).contains(": 2 nodes, Min wins."));
     let output = bouton(&format!("tree --merge --game sub:1 {heaps}")).code(1).stdout("");
     assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("32000000 heaps"));
