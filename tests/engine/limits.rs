@@ -82,3 +82,20 @@ fn perft_goes_as_deep_as_a_line_may_be_long() {
     assert_eq!(after("Nodes searched: ", &lines), ["1"]);
     assert!(lines.last().unwrap().contains("'1048577' is too deep"));
 }
+
+#[test]
+fn a_pv_has_at_most_256_plies() {
+    for (sticks, plies) in [(255, 255), (256, 256), (257, 256)] {
+        let lines =
+            replies(&format!("setoption name Game value sub:1 | position heaps {sticks} | go"));
+        let info = after("info depth ", &lines).pop().unwrap();
+        assert_eq!(info.matches(" 1:1").count(), plies, "{info}");
+    }
+}
+
+#[test]
+fn a_drawn_heap_has_at_most_40_sticks() {
+    let lines = replies("position heaps 40 41 | d");
+    let drawn = |line: &String| (line.matches('|').count(), line.ends_with("..."));
+    assert_eq!([drawn(&lines[0]), drawn(&lines[1])], [(40, false), (40, true)]);
+}

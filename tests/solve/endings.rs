@@ -19,6 +19,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         ("--threads 257 1", "--threads"),
         ("--timeout -1 1", "seconds"),
         ("--timeout nan 1", "seconds"),
+        ("--timeout 1000000001 1", "a billion"),
         ("--file - 1", "cannot be used with"),
         ("--file .", "cannot read ."),
         ("--file no\x1b[2Jsuch", "cannot read no\\u{1b}[2Jsuch"),
