@@ -107,3 +107,18 @@ pageTest("a finished game can be saved, reviewed and played on from", "h 4 1 2 1
   await sees(page, "#status", "Your move");
   await showsHeaps(page, "1 2 1");
 });
+
+pageTest(
+  "a phone shows the tree's values and the panel's Start without scrolling",
+  "h 4 1 2 1",
+  async (page) => {
+    await openTab(page, "Game tree");
+    const value = await page.locator("#tree [role=group] [role=group] b").first().boundingBox();
+    assert.ok(value && value.x + value.width < 360);
+    await page.click("#open-setup");
+    await sees(page, "#game-rule", "Take");
+    const start = await page.getByRole("button", { name: "Start" }).boundingBox();
+    assert.ok(start && start.y + start.height < 640);
+  },
+  { viewport: { width: 360, height: 640 } },
+);
