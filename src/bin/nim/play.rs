@@ -61,7 +61,7 @@ pub struct Args {
     /// Add each finished game to this file, as a line of JSON
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Play in the browser. What is left out of <c|h> <m> <N>... is taken from h 4 1 3 5 7
+    /// Play in the browser. Arguments that are left out are taken from h 4 1 3 5 7
     #[arg(long)]
     gui: bool,
     /// Serve the page on this port, not on any free one
