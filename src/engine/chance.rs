@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use crate::game::Move;
-use crate::search::{Random, mix};
+use crate::random::{Random, mix};
 
 impl Session {
     /// The random move to play in place of the best, if the engine errs here: at a skill of s, in

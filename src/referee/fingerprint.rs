@@ -1,6 +1,6 @@
 //! A hash that is the same on every machine and in every version, unlike those of `std`.
 
-use crate::search::mix;
+use crate::random::mix;
 
 /// A running hash. A list goes in after its length, so that no two inputs run together.
 #[derive(Clone, Copy, Debug, Default)]

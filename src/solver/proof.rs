@@ -31,7 +31,7 @@ impl Solver {
     ) -> Result<Answer<Move>, Halt> {
         let quotient = quotient_to_use(&self.theory, self.eval);
         match (&self.memory.sifted, self.eval) {
-            (Some(sifted), _) if sifted.covers(largest_heap(position), quotient) => {
+            (Some(sifted), _) if sifted.covers(position, quotient) => {
                 sifted.prove(position, quotient, &self.memory.table, self.threads, budget)
             }
             (_, Eval::Exact) => self.prove_on_piles(position, &ByTheory(&self.theory), budget),

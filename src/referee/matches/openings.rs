@@ -6,7 +6,7 @@ use crate::console::warn;
 use crate::game::{Game, Position, PositionList, count};
 use crate::referee::fingerprint::Fingerprint;
 use crate::referee::open_input;
-use crate::search::Random;
+use crate::random::Random;
 
 /// How many sizes a drawn heap may have. With four to six heaps that makes three million openings,
 /// each long enough for a weak engine to go wrong and small enough for a strong one to solve.

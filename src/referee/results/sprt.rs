@@ -142,7 +142,7 @@ fn misfit(counts: &[u64], mean: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Random;
+    use crate::random::Random;
 
     fn test(words: &str) -> Sprt {
         Sprt::from_words(&words.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap()

@@ -22,7 +22,7 @@ use memory::Proofs;
 use options::Options;
 use refutations::Refutations;
 
-use super::Eval;
+use super::{Eval, largest_heap};
 use crate::game::{Move, Position, Rules};
 use crate::search::{Answer, Budget, Halt, Limits, NoJudge, Question, Search, Table, Team};
 use crate::theory::quotient::Quotient;
@@ -46,6 +46,9 @@ struct Context<'a> {
 impl SiftedSearch {
     /// The largest heap that it takes.
     pub const LARGEST_HEAP: u64 = 511;
+    /// The most sticks, after reduction. Each position on the line keeps a list of moves, so memory
+    /// may grow with their square.
+    const MOST_STICKS: u64 = 2048;
 
     /// It keeps at most `mib` mebibytes of refutations, unless the system refuses them.
     pub fn new(rules: &Rules, eval: Eval, mib: usize) -> Option<Self> {
@@ -76,9 +79,12 @@ impl SiftedSearch {
         quotient.map_or(Ok(()), |quotient| self.endings.update(&self.options, quotient, limits))
     }
 
-    /// Whether it is prepared for heaps up to `largest`.
-    pub fn covers(&self, largest: u64, quotient: Option<&Quotient>) -> bool {
-        largest < self.options.heaps().len() as u64
+    /// Whether it takes `position`, and is prepared for it.
+    pub fn covers(&self, position: &Position, quotient: Option<&Quotient>) -> bool {
+        let (largest, heaps) = (largest_heap(position), self.options.heaps());
+        let sticks = position.heaps().iter().map(|&size| heaps[size as usize].reduced.heap);
+        largest < heaps.len() as u64
+            && sticks.sum::<u64>() <= Self::MOST_STICKS
             && quotient.is_none_or(|quotient| self.endings.cover(largest, quotient))
     }
 

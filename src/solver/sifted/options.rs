@@ -176,6 +176,7 @@ impl Options {
         let mut changes: Vec<Change> = game.cuts(size).map(change).collect();
         changes.sort_by_key(|change| (change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
+        changes.shrink_to_fit();
         let mex = || {
             (0..=u16::MAX).find(|&value| changes.iter().all(|change| change.nim_change != value))
         };

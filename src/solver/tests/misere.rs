@@ -147,3 +147,21 @@ fn with_nothing_proved_the_guess_would_win_in_normal_play() {
     let mut normal = solver(&rules("dawson-chess", Play::Normal), Eval::Exact);
     assert_eq!(solve(&mut normal, &position.after(solution.best.unwrap())).outcome, Outcome::Loss);
 }
+
+/// Their numbers do not fit in a word, so only the table can recall them.
+#[test]
+fn positions_of_very_many_heaps_are_proved_too() {
+    for (game, eval, heaps) in [
+        ("nim", Eval::None, [1, 2]),
+        ("kayles", Eval::None, [1, 4]),
+        ("0.3102", Eval::Exact, [2, 9]),
+    ] {
+        let rules = rules(game, Play::Misere);
+        let (mut solver, mut brute) = (solver(&rules, eval), BruteForce::new(&rules));
+        stunt(&mut solver, 2);
+        for copies in 36..40 {
+            let position = [vec![heaps[0]; copies], vec![heaps[1]; 2]].concat().into();
+            brute.check(&position, &solve(&mut solver, &position));
+        }
+    }
+}
