@@ -46,12 +46,12 @@ def single_heaps() -> None:
 
 
 def without_a_proof() -> None:
-    """Heaps of 200 to 400 are far beyond what 20 ms can prove."""
-    openings = "".join(f"{200 + n * 37 % 201} {200 + n * 59 % 199} {200 + n * 83 % 197}\n" for n in range(50))
-    engines = ["--engine", "name=exact", "--engine", "name=none", "option.Eval=none", "--each", "st=0.02"]
+    """Two heaps of 120 to 200 are far beyond what 10 ms can prove."""
+    openings = "".join(f"{120 + n * 37 % 81} {120 + n * 59 % 79}\n" for n in range(50))
+    engines = ["--engine", "name=exact", "--engine", "name=none", "option.Eval=none", "--each", "st=0.01"]
     rules = ["--game", "dawson-chess", "--openings", "/dev/stdin", "--games", "100", "--concurrency", "2"]
     report = harness.measure([harness.NIM, "match", *engines, *rules], openings.encode()).stdout.decode()
-    print(f"\n## Play without a proof: misère Dawson's Chess, 20 ms a move\n\n```text\n{report.strip()}\n```")
+    print(f"\n## Play without a proof: misère Dawson's Chess, 10 ms a move\n\n```text\n{report.strip()}\n```")
 
 
 def run() -> None:

@@ -56,6 +56,17 @@ impl Heaps {
     }
 }
 
+/// A win mostly comes from an early move, so the moves are sifted in two batches. The second starts
+/// at the rank of this move of the largest heap.
+const FIRST_LATE: usize = 12;
+
+/// The moves at hand, by their places in the list of the board.
+pub(super) struct Batch {
+    moves: Range<usize>,
+    /// Where the next batch starts, or the largest rank if there is none.
+    next_rank: i16,
+}
+
 #[derive(Clone)]
 pub(super) struct SiftedBoard<'a> {
     context: Context<'a>,
@@ -92,6 +103,42 @@ impl<'a> SiftedBoard<'a> {
         }
     }
 
+    /// Lists the moves of the batch that starts at `first_rank`.
+    fn batch(&mut self, first_rank: i16) -> Batch {
+        let start = self.starts[self.ply];
+        self.moves.truncate(start);
+        let (options, piles) = (self.context.options, self.heaps.piles.piles());
+        let largest = piles.last().map_or(0, |pile| pile.size as u16);
+        let number =
+            self.heaps.number(options, options.most_growth(largest)).filter(|_| self.ply > 0);
+        let late = options.heaps()[usize::from(largest)]
+            .changes
+            .get(FIRST_LATE)
+            .filter(|_| first_rank == i16::MIN && number.is_some());
+        let next_rank = late.map_or(i16::MAX, |change| change.rank);
+        if let Some(number) = number {
+            self.sieve.sift(
+                self.context,
+                &self.heaps,
+                number,
+                first_rank..next_rank,
+                &mut self.moves,
+            );
+        } else {
+            let movable = if self.ply == 0 { self.originals.piles() } else { piles };
+            self.moves.extend(
+                movable.iter().rev().flat_map(|pile| &options.heaps()[pile.size as usize].changes),
+            );
+        }
+        if self.ply > 0 && self.heaps.star && next_rank == i16::MAX {
+            self.moves.push(Change::in_star());
+        }
+        self.order(start, number.is_some() && !self.context.refutations.is_full());
+        self.starts.truncate(self.ply + 1);
+        self.starts.push(self.moves.len());
+        Batch { moves: start..self.moves.len(), next_rank }
+    }
+
     /// Orders the moves from `start` on by rank, with a little favour for a normal-play win.
     /// Unless they were `well_sifted`, one may lead to a loss that only the table recalls.
     fn order(&mut self, start: usize, well_sifted: bool) {
@@ -120,7 +167,7 @@ impl<'a> SiftedBoard<'a> {
 
 impl Board for SiftedBoard<'_> {
     type Move = Change;
-    type Cursor = Range<usize>;
+    type Cursor = Batch;
 
     fn result(&self) -> Option<Outcome> {
         let over = if self.ply == 0 {
@@ -134,31 +181,15 @@ impl Board for SiftedBoard<'_> {
         over.then(|| self.context.options.play().stuck())
     }
 
-    fn cursor(&mut self, _: Question) -> Range<usize> {
-        let start = self.starts[self.ply];
-        self.moves.truncate(start);
-        let (options, piles) = (self.context.options, self.heaps.piles.piles());
-        let growth = options.most_growth(piles.last().map_or(0, |pile| pile.size as u16));
-        let number = self.heaps.number(options, growth).filter(|_| self.ply > 0);
-        if let Some(number) = number {
-            self.sieve.sift(self.context, &self.heaps, number, &mut self.moves);
-        } else {
-            let movable = if self.ply == 0 { self.originals.piles() } else { piles };
-            self.moves.extend(
-                movable.iter().rev().flat_map(|pile| &options.heaps()[pile.size as usize].changes),
-            );
-        }
-        if self.ply > 0 && self.heaps.star {
-            self.moves.push(Change::in_star());
-        }
-        self.order(start, number.is_some() && !self.context.refutations.is_full());
-        self.starts.truncate(self.ply + 1);
-        self.starts.push(self.moves.len());
-        start..self.moves.len()
+    fn cursor(&mut self, _: Question) -> Batch {
+        self.batch(i16::MIN)
     }
 
-    fn next_move(&mut self, cursor: &mut Range<usize>) -> Option<Change> {
-        cursor.next().map(|index| self.moves[index])
+    fn next_move(&mut self, batch: &mut Batch) -> Option<Change> {
+        if batch.moves.is_empty() && batch.next_rank < i16::MAX {
+            *batch = self.batch(batch.next_rank);
+        }
+        batch.moves.next().map(|index| self.moves[index])
     }
 
     fn make(&mut self, change: Change) {

@@ -53,6 +53,7 @@ pub(super) struct Heap {
     pub reduced: Reduced,
     /// In normal play. It serves only to order moves.
     pub nim_value: u16,
+    /// By rank.
     pub changes: Vec<Change>,
 }
 
@@ -174,7 +175,7 @@ impl Options {
             }
         };
         let mut changes: Vec<Change> = game.cuts(size).map(change).collect();
-        changes.sort_by_key(|change| (change.parts, change.flips_star));
+        changes.sort_by_key(|change| (change.rank, change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
         changes.shrink_to_fit();
         let mex = || {

@@ -4,6 +4,8 @@
 //! largest heap, which has most options, then of the next, and so on. It asks for all the moves
 //! still standing at once, so that their waits for memory overlap.
 
+use std::ops::Range;
+
 use super::Context;
 use super::board::Heaps;
 use super::endings::Companies;
@@ -47,12 +49,14 @@ impl Unasked {
 }
 
 impl<'a> Sieve<'a> {
-    /// Adds to `moves` those that survive, in heaps whose options all have exact numbers.
+    /// Adds to `moves` those with these `ranks` that survive. The numbers of `heaps` and of all its
+    /// options are exact.
     pub fn sift(
         &mut self,
         context: Context<'a>,
         heaps: &Heaps,
         number: u64,
+        ranks: Range<i16>,
         moves: &mut Vec<Change>,
     ) {
         let Self { standing, others } = self;
@@ -64,10 +68,16 @@ impl<'a> Sieve<'a> {
         };
         others.clear();
         for pile in heaps.piles.piles().iter().rev() {
+            let changes = &options.heaps()[pile.size as usize].changes;
+            let below = |rank: i16| changes.partition_point(|change| change.rank < rank);
+            let changes = &changes[below(ranks.start)..below(ranks.end)];
+            if changes.is_empty() {
+                continue;
+            }
             let (piles, other) = (heaps.without(pile.size), others.len() as u32);
             others.extend(piles.clone().map(|(size, _)| size as u16).chain([0]));
             let companies = Companies::of(piles, star, context);
-            for change in &options.heaps()[pile.size as usize].changes {
+            for change in changes {
                 if !companies.as_ref().is_some_and(|companies| companies.refute(change)) {
                     let mut unasked = Unasked {
                         parts: u32::from(change.parts[0]) << 16 | u32::from(change.parts[1]),
