@@ -76,7 +76,7 @@ impl<Move: Copy> Deepening<Move> {
         match self.proof {
             Some((_, within)) if !J::KEEPS_DISTANCES => self.at_least = within,
             Some((outcome, distance)) if self.at_least >= distance => {
-                self.follow_line(team, outcome, distance)?
+                self.follow_line(team, outcome, distance)?;
             }
             _ => {}
         }

@@ -14,7 +14,7 @@ pub(super) const ZERO: Form = 0;
 /// The forms met so far. Each operation gives `None` once the allowed work is used up.
 pub(super) struct Forms {
     /// Each form's options in rising order, and whether the mover wins it.
-    forms: Vec<(Rc<[Form]>, bool)>,
+    known: Vec<(Rc<[Form]>, bool)>,
     by_options: FxHashMap<Rc<[Form]>, Form>,
     sums: FxHashMap<(Form, Form), Form>,
     work_left: usize,
@@ -24,7 +24,7 @@ impl Forms {
     pub fn new(work: usize) -> Self {
         let none: Rc<[Form]> = Rc::new([]);
         let by_options = FxHashMap::from_iter([(none.clone(), ZERO)]);
-        Self { forms: vec![(none, true)], by_options, sums: FxHashMap::default(), work_left: work }
+        Self { known: vec![(none, true)], by_options, sums: FxHashMap::default(), work_left: work }
     }
 
     /// The form of the game with these options.
@@ -36,15 +36,15 @@ impl Forms {
         }
         let second_options: usize = options.iter().map(|&option| self.options(option).len()).sum();
         self.work_left = self.work_left.checked_sub(second_options)?;
-        let wins = options.iter().any(|&option| !self.forms[option as usize].1);
+        let wins = options.iter().any(|&option| !self.known[option as usize].1);
         let mut candidates = options.iter().flat_map(|&option| self.options(option));
         let simpler = candidates
             .find(|&&simpler| (simpler != ZERO || wins) && self.reverses_to(&options, simpler))
             .copied();
         let options: Rc<[Form]> = options.into();
         let form = simpler.unwrap_or_else(|| {
-            self.forms.push((options.clone(), wins));
-            self.forms.len() as Form - 1
+            self.known.push((options.clone(), wins));
+            self.known.len() as Form - 1
         });
         self.by_options.insert(options, form);
         Some(form)
@@ -62,7 +62,7 @@ impl Forms {
         }
         let mut options = Vec::new();
         for (moved, resting) in [(left, right), (right, left)] {
-            for &option in &*self.forms[moved as usize].0.clone() {
+            for &option in &*self.known[moved as usize].0.clone() {
                 options.push(self.sum(option, resting)?);
             }
         }
@@ -72,7 +72,7 @@ impl Forms {
     }
 
     fn options(&self, form: Form) -> &[Form] {
-        &self.forms[form as usize].0
+        &self.known[form as usize].0
     }
 
     /// Whether `options` hold all the options of `simpler`, and each extra one can be answered by

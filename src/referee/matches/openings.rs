@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::console::warn;
 use crate::game::{Game, Position, PositionList, count};
+use crate::random::Random;
 use crate::referee::fingerprint::Fingerprint;
 use crate::referee::open_input;
-use crate::random::Random;
 
 /// How many sizes a drawn heap may have. With four to six heaps that makes three million openings,
 /// each long enough for a weak engine to go wrong and small enough for a strong one to solve.

@@ -144,7 +144,7 @@ impl<'a> SiftedBoard<'a> {
     fn order(&mut self, start: usize, well_sifted: bool) {
         let (table, heaps, moves) = (self.context.table, &self.heaps, &mut self.moves[start..]);
         moves.sort_unstable_by_key(|change| {
-            change.rank - 3 * STICK * i16::from(change.nim_change == heaps.nim_sum)
+            change.rank - 3 * STICK * i16::from(change.nim_xor == heaps.nim_sum)
         });
         let looked_up = if well_sifted { 0 } else { moves.len() };
         moves.iter().take(looked_up.max(2)).for_each(|change| table.touch(heaps.key_after(change)));
@@ -161,7 +161,7 @@ impl<'a> SiftedBoard<'a> {
         out.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.piles.remove(heap.into()));
         into.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.piles.add(heap.into()));
         heaps.star ^= change.flips_star;
-        heaps.nim_sum ^= change.nim_change;
+        heaps.nim_sum ^= change.nim_xor;
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Change {
     /// Lower for a move that should be tried sooner.
     pub rank: i16,
     /// What it does to the normal-play nim-sum. In pure search all nim-values are left at 0.
-    pub nim_change: u16,
+    pub nim_xor: u16,
     /// What it multiplies the number of the heaps by.
     pub factor: u64,
 }
@@ -38,7 +38,7 @@ pub(super) struct Change {
 impl Change {
     /// The move in the star.
     pub fn in_star() -> Self {
-        Self { flips_star: true, nim_change: 1, ..Self::default() }
+        Self { flips_star: true, nim_xor: 1, ..Self::default() }
     }
 
     pub fn on_heaps(self) -> PileMove {
@@ -169,7 +169,7 @@ impl Options {
                 parts: [one.min(other), one.max(other)],
                 flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
                 rank: rank(reduced.heap as u16, one.min(other), one.max(other)),
-                nim_change: first.nim_value ^ second.nim_value,
+                nim_xor: first.nim_value ^ second.nim_value,
                 factor: (self.prime(one).value * self.prime(other).value)
                     .wrapping_mul(self.prime(reduced.heap as u16).inverse),
             }
@@ -178,12 +178,11 @@ impl Options {
         changes.sort_by_key(|change| (change.rank, change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
         changes.shrink_to_fit();
-        let mex = || {
-            (0..=u16::MAX).find(|&value| changes.iter().all(|change| change.nim_change != value))
-        };
+        let mex =
+            || (0..=u16::MAX).find(|&value| changes.iter().all(|change| change.nim_xor != value));
         let nim_value = self.reduction.as_ref().and_then(|_| mex()).unwrap_or(0);
         for change in &mut changes {
-            change.nim_change ^= nim_value;
+            change.nim_xor ^= nim_value;
         }
         Heap { reduced, nim_value, changes }
     }
