@@ -118,10 +118,9 @@ impl<Move: Copy> Deepening<Move> {
             }
             let answer = team.ask(Question::within(outcome, depth))?;
             // When all moves lose, the one that held out in the round before resists longest.
-            if answer.outcome == Outcome::Win
-                || outcome == Outcome::Loss && answer.outcome != Outcome::Loss
-            {
-                self.line = answer.best.into_iter().collect();
+            let holds = if outcome == Outcome::Win { Outcome::Win } else { Outcome::Unknown };
+            if let Some(best) = answer.best.filter(|_| answer.outcome >= holds) {
+                self.line = vec![best];
             }
             if answer.outcome == outcome {
                 return Ok(outcome);

@@ -3,9 +3,11 @@
 //! Work is counted in the units of [`Step::work`], over the life of the theory, so an attempt
 //! that has failed is not made again.
 
+use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use super::sifted::SiftedSearch;
 use super::{Progress, Solver};
 use crate::search::{Halt, Limits};
 use crate::theory::values::NimValues;
@@ -94,7 +96,15 @@ impl Solver {
                 }
                 let reached = builder.quotient().last_heap();
                 self.prepare_search(largest, limits)?;
-                Ok(Some(format!("the misère quotient was reached only to heap {reached}")))
+                let mut why = format!("the misère quotient was reached only to heap {reached}");
+                if !self.can_search(largest) {
+                    let _ = write!(
+                        why,
+                        ", and search is hopeless past heap {}",
+                        SiftedSearch::LARGEST_HEAP
+                    );
+                }
+                Ok(Some(why))
             }
         }
     }

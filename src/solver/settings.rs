@@ -9,6 +9,7 @@ use crate::theory::Theory;
 
 /// What judges a position that is not searched to its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Eval {
     /// Theory, wherever it knows the game.
     #[default]

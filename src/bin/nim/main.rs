@@ -23,7 +23,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    Match(matches::Args),
+    Match(Box<matches::Args>),
     Report(report::Args),
     Check(check::Args),
     /// Run as our engine, so that `nim` needs no other binary
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     console::finish(match cli.command {
         None => play::run(cli.play),
-        Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Engine) => bouton::engine::serve().map_err(Failure::from),
