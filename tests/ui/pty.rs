@@ -84,3 +84,13 @@ fn leaving_the_prompt_ends_the_engine_and_restores_the_terminal() {
         assert_eq!(std::io::read_to_string(pulse).unwrap(), "", "after {key:?}");
     }
 }
+
+#[test]
+fn lines_that_are_pasted_together_are_all_read() {
+    let (mut terminal, _) = on_terminal(&["h", "4", "3"], &[]);
+    terminal.exp_string("Your move: ").unwrap();
+    terminal.send("9 1\r1 2\r").unwrap();
+    terminal.flush().unwrap();
+    terminal.exp_string("there is no heap 9").unwrap();
+    terminal.exp_string("You win").unwrap();
+}
