@@ -28,6 +28,14 @@ HARD = [
 KAYLES = Job("0.77", None, order=40, p_size=9, period=12, yardsticks=0.23)
 
 
+def first_move() -> None:
+    lines = b"setoption name Game value kayles\nposition heaps 1000000000 1000000001 999999998\ngo depth 4\n"
+    done = best([BOUTON], lines, runs=15)
+    check(b"20000" in done.stdout, "the outcome is proved")
+    header = ["A fresh engine, from start to exit", "Time"]
+    table("Playing by a quotient", header, [["misère Kayles on heaps of a billion", duration(done.seconds)]])
+
+
 def run() -> None:
     rows, ratios = [], {}
     for job in [KAYLES, *HARD]:
@@ -46,3 +54,4 @@ def run() -> None:
     rows.append(["geometric mean, without 0.77", "", "", "", f"{mean:.0f}x", ""])
     header = ["Game", "Order", "Bouton", "MisereSolver, by the yardstick", "Ratio", "Our memory"]
     table("Misère quotients", header, rows)
+    first_move()
