@@ -34,6 +34,15 @@ where
     M: Memory<B> + Clone + Send,
     J: Judge<B> + Sync,
 {
+    /// As [`Search::prove`], with the best move as `name` gives it.
+    pub fn prove<Named>(
+        &mut self,
+        name: impl FnOnce(B::Move) -> Option<Named>,
+    ) -> Result<Answer<Named>, Halt> {
+        let Answer { outcome, best } = self.ask(Question::PROOF)?;
+        Ok(Answer { outcome, best: best.and_then(name) })
+    }
+
     /// As [`Search::minimax`]. A search that is limited in positions gets one thread, and so
     /// stays repeatable.
     pub fn ask(&mut self, question: Question) -> Result<Answer<B::Move>, Halt> {

@@ -13,6 +13,8 @@ use crate::search::{
 
 /// The most moves of each kind that are considered.
 const MOST_TRIED: usize = 64;
+/// The most moves that are looked up among the sifted search's proofs, which costs far less.
+const MOST_LOOKED_UP: usize = 4096;
 /// Positions in which to confirm, mostly from the table, that a move is not lost within the depth.
 const CHECK_NODES: u64 = 2_000;
 
@@ -21,8 +23,11 @@ impl Solver {
     pub(super) fn guess(&self, position: &Position, depth: u32) -> Option<Move> {
         let game = &self.rules.game;
         let likely = self.theory.normal_play_moves(game, position, MOST_TRIED);
-        let others =
-            game.slowest_move(position).into_iter().chain(game.moves(position).take(MOST_TRIED));
+        let others = game.slowest_move(position).into_iter().chain(game.moves(position));
+        let mut refuter = self.sifted_refuter(position);
+        let standing = likely.into_iter().chain(others).take(MOST_LOOKED_UP).filter(|&played| {
+            !refuter.as_mut().is_some_and(|refutes| refutes(PileMove::of(position, played)))
+        });
 
         let (limits, mut silent) =
             (Limits { nodes: Some(CHECK_NODES), ..Limits::default() }, |_| ());
@@ -33,7 +38,7 @@ impl Solver {
             budget: &mut Budget::new(&limits, &mut silent),
         };
         let question = Question::within(Outcome::Win, depth.saturating_sub(1));
-        for played in likely.into_iter().chain(others) {
+        for played in standing.take(2 * MOST_TRIED) {
             let cut = PileMove::of(position, played);
             search.board.make(cut);
             let loses = Transpositions::proved(&self.memory.table, search.board.key())

@@ -3,10 +3,8 @@
 use super::judges::ByTheory;
 use super::sifted::SiftedSearch;
 use super::{Eval, Solver};
-use crate::game::{Move, Piles, Position};
-use crate::search::{
-    Answer, Budget, Halt, Judge, Limits, NoJudge, Question, Search, Team, Transpositions,
-};
+use crate::game::{Move, PileMove, Piles, Position};
+use crate::search::{Answer, Budget, Halt, Judge, Limits, NoJudge, Search, Team, Transpositions};
 use crate::theory::Theory;
 use crate::theory::quotient::Quotient;
 
@@ -39,6 +37,17 @@ impl Solver {
         }
     }
 
+    /// What tells whether the sifted search knows a move to lose, if it takes this position. It
+    /// keeps its proofs by reduced positions, so the plain board's keys miss them.
+    pub(super) fn sifted_refuter(
+        &self,
+        position: &Position,
+    ) -> Option<impl FnMut(PileMove) -> bool> {
+        let quotient = quotient_to_use(&self.theory, self.eval);
+        let sifted = self.memory.sifted.as_ref().filter(|s| s.covers(position, quotient))?;
+        Some(sifted.refuter(position, quotient, &self.memory.table))
+    }
+
     fn prove_on_piles<J>(
         &self,
         position: &Position,
@@ -51,9 +60,7 @@ impl Solver {
         let board = &mut Piles::new(&self.rules, position);
         let memory = &mut Transpositions::new(&self.memory.table, false);
         let search = Search { board, memory, judge, budget };
-        let Answer { outcome, best } =
-            Team { search, threads: self.threads }.ask(Question::PROOF)?;
-        Ok(Answer { outcome, best: best.and_then(|best| best.in_position(position)) })
+        Team { search, threads: self.threads }.prove(|best| best.in_position(position))
     }
 }
 

@@ -23,8 +23,10 @@ use options::Options;
 use refutations::Refutations;
 
 use super::{Eval, largest_heap};
-use crate::game::{Move, Position, Rules};
-use crate::search::{Answer, Budget, Halt, Limits, NoJudge, Question, Search, Table, Team};
+use crate::game::{Move, PileMove, Position, Rules};
+use crate::search::{
+    Answer, Board, Budget, Halt, Limits, Memory, NoJudge, Outcome, Question, Search, Table, Team,
+};
 use crate::theory::quotient::Quotient;
 
 /// What is kept for this search from one position to the next.
@@ -96,16 +98,33 @@ impl SiftedSearch {
         threads: usize,
         budget: &mut Budget,
     ) -> Result<Answer<Move>, Halt> {
-        let Self { options, endings, refutations } = self;
-        let context = Context {
-            options,
-            endings: quotient.map(|quotient| (endings, quotient)),
-            refutations,
-            table,
-        };
+        let context = self.context(quotient, table);
         let board = &mut SiftedBoard::new(context, position);
         let search = Search { board, memory: &mut Proofs(context), judge: &NoJudge, budget };
-        let Answer { outcome, best } = Team { search, threads }.ask(Question::PROOF)?;
-        Ok(Answer { outcome, best: best.and_then(|best| best.on_heaps().in_position(position)) })
+        Team { search, threads }.prove(|best| best.on_heaps().in_position(position))
+    }
+
+    /// Tells of any legal move in a position that it covers whether it is known to lose.
+    pub fn refuter<'a>(
+        &'a self,
+        position: &Position,
+        quotient: Option<&'a Quotient>,
+        table: &'a Table,
+    ) -> impl FnMut(PileMove) -> bool + use<'a> {
+        let context = self.context(quotient, table);
+        let mut board = SiftedBoard::new(context, position);
+        move |played| {
+            let change = self.options.change(played);
+            board.make(change);
+            let reply = board.result().or_else(|| Proofs(context).recall(&board, Question::PROOF));
+            board.unmake(change);
+            reply == Some(Outcome::Win)
+        }
+    }
+
+    fn context<'a>(&'a self, quotient: Option<&'a Quotient>, table: &'a Table) -> Context<'a> {
+        let Self { options, endings, refutations } = self;
+        let endings = quotient.map(|quotient| (endings, quotient));
+        Context { options, endings, refutations, table }
     }
 }

@@ -157,24 +157,8 @@ impl Options {
     }
 
     fn list(&self, size: u64, reduced: Reduced) -> Heap {
-        let game = &self.rules.game;
-        let change = |cut: Cut| {
-            let [first, second] = cut.parts(size).map(|part| &self.heaps[part as usize]);
-            let [one, other] = [first, second].map(|part| part.reduced.heap as u16);
-            Change {
-                size: size as u16,
-                take: cut.take as u16,
-                split: cut.split as u16,
-                gone: reduced.heap as u16,
-                parts: [one.min(other), one.max(other)],
-                flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
-                rank: rank(reduced.heap as u16, one.min(other), one.max(other)),
-                nim_xor: first.nim_value ^ second.nim_value,
-                factor: (self.prime(one).value * self.prime(other).value)
-                    .wrapping_mul(self.prime(reduced.heap as u16).inverse),
-            }
-        };
-        let mut changes: Vec<Change> = game.cuts(size).map(change).collect();
+        let cuts = self.rules.game.cuts(size);
+        let mut changes: Vec<Change> = cuts.map(|cut| self.reduce(size, reduced, 0, cut)).collect();
         changes.sort_by_key(|change| (change.rank, change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
         changes.shrink_to_fit();
@@ -185,6 +169,29 @@ impl Options {
             change.nim_xor ^= nim_value;
         }
         Heap { reduced, nim_value, changes }
+    }
+
+    /// A legal move in a heap that is listed.
+    pub fn change(&self, PileMove { size, cut }: PileMove) -> Change {
+        let heap = &self.heaps[size as usize];
+        self.reduce(size, heap.reduced, heap.nim_value, cut)
+    }
+
+    fn reduce(&self, size: u64, reduced: Reduced, nim_value: u16, cut: Cut) -> Change {
+        let [first, second] = cut.parts(size).map(|part| &self.heaps[part as usize]);
+        let [one, other] = [first, second].map(|part| part.reduced.heap as u16);
+        Change {
+            size: size as u16,
+            take: cut.take as u16,
+            split: cut.split as u16,
+            gone: reduced.heap as u16,
+            parts: [one.min(other), one.max(other)],
+            flips_star: reduced.star ^ first.reduced.star ^ second.reduced.star,
+            rank: rank(reduced.heap as u16, one.min(other), one.max(other)),
+            nim_xor: nim_value ^ first.nim_value ^ second.nim_value,
+            factor: (self.prime(one).value * self.prime(other).value)
+                .wrapping_mul(self.prime(reduced.heap as u16).inverse),
+        }
     }
 
     fn note_parent(&mut self, change: &Change) {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::game::PileMove;
 use crate::search::Table;
 use crate::solver::Basis;
 use crate::solver::prepare::Effort;
@@ -162,6 +163,51 @@ fn positions_of_very_many_heaps_are_proved_too() {
         for copies in 36..40 {
             let position = [vec![heaps[0]; copies], vec![heaps[1]; 2]].concat().into();
             brute.check(&position, &solve(&mut solver, &position));
+        }
+    }
+}
+
+/// In a won position, guessing and then refuting the guess must come to a winning move.
+#[test]
+fn the_guess_is_no_move_that_the_search_has_refuted() {
+    let at_once = Limits { nodes: Some(1), ..Limits::default() };
+    for game in ["dawson-kayles", "grundy", "officers"] {
+        let rules = rules(game, Play::Misere);
+        let (mut oracle, mut refuted) = (solver(&rules, Eval::Exact), Vec::new());
+        let positions = (40..60).map(|size| Position::from(vec![size]));
+        for position in positions.filter(|won| solve(&mut oracle, won).outcome == Outcome::Win) {
+            let mut solver = solver(&rules, Eval::Exact);
+            stunt(&mut solver, 8);
+            loop {
+                let guess = solver.solve(&position, &at_once, &mut |_| ());
+                assert_eq!(guess.basis, Basis::Guess);
+                let after = position.after(guess.best.unwrap());
+                if solve(&mut solver, &after).outcome == Outcome::Loss {
+                    break;
+                }
+                assert!(!refuted.contains(&after), "{game} {position} to {after}");
+                refuted.push(after);
+            }
+        }
+        assert!(!refuted.is_empty(), "{game}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_lost_position_has_every_move_refuted_and_a_winning_move_never_is(code in any_code(), position in any_position(3, 9)) {
+        let rules = rules(&code, Play::Misere);
+        let (mut solver, mut brute) = (solver(&rules, Eval::Exact), BruteForce::new(&rules));
+        stunt(&mut solver, 1);
+        let solution = solve(&mut solver, &position);
+        if let Some(mut refutes) = solver.sifted_refuter(&position) {
+            for played in rules.game.moves(&position) {
+                let refuted = refutes(PileMove::of(&position, played));
+                prop_assert!(!refuted || brute.value_of(&position, played).0 == Outcome::Loss);
+                prop_assert!(refuted || (solution.outcome, solution.basis) != (Outcome::Loss, Basis::Search));
+            }
         }
     }
 }
