@@ -1,11 +1,13 @@
 //! What the two binaries share as command-line programs: exit statuses, Ctrl-C, progress,
 //! input that may be slow to come, completions and manual pages.
 
+mod digits;
 mod exit;
 mod feed;
 mod manual;
 mod work;
 
+pub use digits::grouped;
 pub use exit::{Failure, finish, warn};
 pub use feed::Feed;
 pub use manual::Manual;

@@ -3,11 +3,15 @@
 use super::session::Session;
 use crate::game::Move;
 use crate::random::{Random, mix};
+use crate::solver::Eval;
 
 impl Session {
     /// The random move to play in place of the best, if the engine errs here: at a skill of s, in
     /// 100 - s positions of 100. It is one of `candidates`, unless there are none.
     pub fn slip(&self, candidates: &[Move]) -> Option<Move> {
+        if self.options.skill == 100 {
+            return None;
+        }
         let mut random = self.dice();
         if random.below(100) < self.options.skill {
             None
@@ -21,7 +25,7 @@ impl Session {
     /// The move that pure search prefers among equal ones. Without it two engines would shave the
     /// heaps level, stick by stick, and parity would decide every game.
     pub fn favourite(&self) -> Option<Move> {
-        self.random_move(&mut self.dice())
+        (self.solver.eval() == Eval::None).then(|| self.random_move(&mut self.dice()))?
     }
 
     fn dice(&self) -> Random {

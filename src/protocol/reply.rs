@@ -63,6 +63,23 @@ pub struct Info {
     pub pv: Vec<Move>,
 }
 
+impl Info {
+    /// Keeps the latest of each figure of the best line, which may be spread over several lines.
+    pub(crate) fn update(&mut self, new: Self) {
+        if new.multipv.is_none_or(|rank| rank == 1) {
+            let old = std::mem::take(self);
+            *self = Self {
+                depth: new.depth.or(old.depth),
+                score: new.score.or(old.score),
+                nodes: new.nodes.or(old.nodes),
+                time: new.time.or(old.time),
+                pv: if new.pv.is_empty() { old.pv } else { new.pv },
+                ..new
+            };
+        }
+    }
+}
+
 /// How a position stands for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {

@@ -13,6 +13,7 @@
 
 pub mod check;
 mod fingerprint;
+mod interrupt;
 pub(crate) mod judge;
 pub mod matches;
 pub mod process;

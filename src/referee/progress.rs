@@ -1,28 +1,11 @@
-//! What the referee's long commands show on a terminal, and how they are interrupted.
+//! What the referee's long commands show on a terminal.
 
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::process::{is_ending, kill_all, on_signal};
-use crate::console::{Failure, warn};
-
-/// From now on a signal kills the engines, so that the command ends with what it has. If it is
-/// stuck elsewhere, as in reading a terminal, the process ends two seconds later.
-pub(super) fn wind_up_on_signal() -> Result<(), Failure> {
-    let handler = |_| {
-        kill_all();
-        std::thread::sleep(Duration::from_secs(2));
-        std::process::exit(130);
-    };
-    on_signal(handler).map_err(|error| Failure::Failed(format!("cannot catch Ctrl-C: {error}")))
-}
-
-/// After a signal, whatever went wrong came of it.
-pub(super) fn unless_interrupted<T>(result: Result<T, Failure>) -> Result<T, Failure> {
-    if is_ending() { Err(Failure::Interrupted) } else { result }
-}
+use crate::console::warn;
 
 /// A bar on stderr, if that is a terminal. Dropping it takes it off the screen.
 #[derive(Debug)]

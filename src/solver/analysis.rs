@@ -7,11 +7,9 @@
 //!
 //! With [`Eval::None`] there is only the second.
 
-use std::cell::Cell;
-use std::time::{Duration, Instant};
-
 use super::judges::{ByTheory, Veto};
 use super::line::Line;
+use super::request::{Event, Pace, Request};
 use super::{Basis, Eval, Progress, Solution, Solver, largest_heap};
 use crate::game::{Move, PileMove, Piles, Position};
 use crate::search::{Budget, Halt, Judge, Limits, NoJudge, Outcome, Search, Team, Transpositions};
@@ -23,35 +21,6 @@ const DISTANCE_NODES: u64 = 100_000;
 const HOPELESS_NODES: u64 = 100_000;
 /// The most moves that are ranked for `MultiPV`, beside the best.
 const MOST_RANKED: usize = 500;
-const REPORT_GAP: Duration = Duration::from_millis(50);
-
-/// What is wanted of an analysis, beyond the outcome and a move.
-#[derive(Clone, Debug)]
-pub(crate) struct Request {
-    /// Whether a pure search deepens ply by ply, and so has a move whenever it is stopped.
-    pub deepens: bool,
-    /// Whether to look for the quickest win or the longest resistance.
-    pub distances: bool,
-    /// How many of the best moves to give a line each.
-    pub lines: usize,
-    /// The only moves to consider, all of them legal, or none to consider all.
-    pub candidates: Vec<Move>,
-    /// A legal move that pure search plays when it proves nothing, unless it is seen to lose.
-    pub favourite: Option<Move>,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self { deepens: false, distances: false, lines: 1, candidates: Vec::new(), favourite: None }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Event<'a> {
-    Progress(Progress),
-    /// The best lines so far, after a round of deepening.
-    Lines(&'a [Solution]),
-}
 
 impl Solver {
     /// The best lines, of which there is at least one, with the best first.
@@ -67,12 +36,9 @@ impl Solver {
             (over.outcome, over.basis) = (self.rules.play.stuck(), Basis::GameOver);
             return vec![over.solution(1, || None)];
         }
-        let reported = Cell::new(None);
+        let pace = Pace::default();
         let report = |progress| {
-            let now = Instant::now();
-            if reported.get().is_none_or(|then| now >= then + REPORT_GAP)
-                && reported.replace(Some(now)).is_some()
-            {
+            if pace.tick() {
                 listener(Event::Progress(progress));
             }
         };
@@ -108,6 +74,15 @@ impl Solver {
         }
         solutions
     }
+}
+
+/// What a deepening looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quest {
+    /// The outcomes of the lines that are not proved. Each round is reported.
+    Outcomes,
+    /// The distances of those that are. It is too short to report, or to share among threads.
+    Distances,
 }
 
 struct Analysis<'a> {
@@ -164,7 +139,7 @@ impl Analysis<'_> {
         let theory = &self.solver.theory;
         if self.solver.eval == Eval::None {
             return if self.request.deepens {
-                self.deepen(&NoJudge, budget, false)
+                self.deepen(&NoJudge, budget, Quest::Outcomes)
             } else {
                 self.prove(budget)
             };
@@ -183,7 +158,9 @@ impl Analysis<'_> {
             }
             // A proof is far cheaper than a deep horizon, so it is tried first, at a like cost.
             match budget.allowing(4_u64.saturating_pow(self.depth), |budget| self.prove(budget)) {
-                Ok(None) | Err(Halt::LineTooLong) => self.deepen(&ByTheory(theory), budget, false),
+                Ok(None) | Err(Halt::LineTooLong) => {
+                    self.deepen(&ByTheory(theory), budget, Quest::Outcomes)
+                }
                 done => done.map(drop),
             }
         });
@@ -236,13 +213,14 @@ impl Analysis<'_> {
         let nodes = DISTANCE_NODES / (1 + self.position.heaps().len() as u64 / 32);
         let theory = &self.solver.theory;
         if self.lines.iter().any(|line| line.outcome.is_proved()) {
-            budget.allowing(nodes, |budget| self.deepen(&Veto(theory), budget, true))?;
+            budget
+                .allowing(nodes, |budget| self.deepen(&Veto(theory), budget, Quest::Distances))?;
         }
         Ok(())
     }
 
-    /// Deepens in step the lines that are proved, or those that are not.
-    fn deepen<J>(&mut self, judge: &J, budget: &mut Budget, proved: bool) -> Result<(), Halt>
+    /// Deepens in step the lines that `quest` is about.
+    fn deepen<J>(&mut self, judge: &J, budget: &mut Budget, quest: Quest) -> Result<(), Halt>
     where
         J: for<'r> Judge<Piles<'r>> + Sync,
     {
@@ -251,11 +229,10 @@ impl Analysis<'_> {
             &self.solver.memory.table,
             <J as Judge<Piles>>::KEEPS_DISTANCES,
         );
-        // The search for distances is too short to share.
-        let threads = if proved { 1 } else { self.solver.threads };
+        let threads = if quest == Quest::Outcomes { self.solver.threads } else { 1 };
         let team = &mut Team { search: Search { board, memory, judge, budget }, threads };
         let mut open: Vec<usize> = (0..self.lines.len())
-            .filter(|&index| self.lines[index].outcome.is_proved() == proved)
+            .filter(|&index| self.lines[index].outcome.is_proved() == (quest == Quest::Distances))
             .collect();
         let favourite = self.request.favourite.filter(|_| self.solver.eval == Eval::None);
         for &index in &open {
@@ -274,7 +251,7 @@ impl Analysis<'_> {
                 return Ok(());
             }
             let reached = self.lines[open[0]].depth;
-            if reached > told && !proved {
+            if reached > told && quest == Quest::Outcomes {
                 told = reached;
                 (self.listener)(Event::Lines(&self.solutions(team.search.budget.nodes())));
             }

@@ -7,6 +7,7 @@ mod line;
 mod memory;
 mod prepare;
 mod proof;
+mod request;
 mod settings;
 mod sifted;
 mod solution;
@@ -19,7 +20,7 @@ use std::fmt;
 use memory::Memory;
 use proof::largest_heap;
 
-pub(crate) use analysis::{Event, Request};
+pub(crate) use request::{Event, Request};
 pub use settings::{Eval, SettingError};
 pub use solution::{Basis, Progress, Solution, WinningMoves};
 

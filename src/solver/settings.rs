@@ -65,6 +65,10 @@ impl Solver {
         self.rules = rules;
     }
 
+    pub(crate) fn eval(&self) -> Eval {
+        self.eval
+    }
+
     /// Chooses what judges positions.
     pub fn set_eval(&mut self, eval: Eval) {
         // The table holds what theory proved, which pure minimax may not use.

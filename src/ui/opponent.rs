@@ -7,7 +7,7 @@ use super::Setup;
 use super::sheet::Sheet;
 use crate::game::{Move, Player, Rules, listed, plain};
 use crate::protocol::{Command, Go, Info, Reply};
-use crate::referee::process::{Engine, Fault, Identity, Launch, START_UP, update_info};
+use crate::referee::process::{Engine, Fault, Identity, Launch, START_UP};
 use crate::referee::record::Termination;
 
 /// How long another's engine has to obey `stop`.
@@ -274,7 +274,7 @@ impl Search {
     fn hear(&mut self, reply: Reply, ours: bool) {
         self.heard = Instant::now();
         match reply {
-            Reply::Info(new) => update_info(&mut self.thought.info, new),
+            Reply::Info(new) => self.thought.info.update(new),
             Reply::InfoString(text) if ours => {
                 if let Some(what) = text.strip_prefix("decided by ") {
                     self.thought.decided_by = Some(what.to_owned());

@@ -3,6 +3,7 @@
 use super::Side;
 use super::opponent::Thought;
 use super::sheet::{Entry, Sheet};
+use crate::console::grouped;
 use crate::game::{Game, Move, Play, Rules};
 
 /// The text with a capital.
@@ -14,15 +15,6 @@ pub(super) fn capital(text: &str) -> String {
 /// A clause as a sentence.
 pub(super) fn sentence(clause: impl ToString) -> String {
     format!("{}.", capital(clause.to_string().trim_end_matches('.')))
-}
-
-/// `1,234,567`.
-pub(super) fn grouped(number: u64) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
 }
 
 pub(super) fn plies(number: u64) -> String {
@@ -117,16 +109,5 @@ impl Side {
             Self::Human => "You win!",
             Self::Computer => "Computer wins.",
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn digits_are_grouped_from_the_right() {
-        let shown = [0, 999, 1000, 123_456, 1_234_567].map(grouped);
-        assert_eq!(shown, ["0", "999", "1,000", "123,456", "1,234,567"]);
     }
 }

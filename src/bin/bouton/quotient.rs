@@ -1,14 +1,16 @@
 //! `bouton quotient`: the misère quotient of a game, for people or as JSON.
 
+mod report;
+
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use bouton::console::{Failure, Work, WorkArgs};
 use bouton::game::Game;
-use bouton::theory::quotient::{Growth, Limits, Quotient, QuotientBuilder, Shortfall};
+use bouton::theory::quotient::{Growth, Limits, QuotientBuilder, Shortfall};
 use clap::value_parser;
-use serde::{Serialize, Serializer};
 
+use self::report::Report;
 use crate::setup::whole_number;
 
 /// Compute the misère quotient of a game
@@ -54,9 +56,6 @@ const EXAMPLES: &str = "Examples:
 /// How far Nim is taken unless told. Its quotient doubles at each power of two, so every limit
 /// would be met, but only after minutes.
 const NIM_HEAPS: u64 = 63;
-
-/// The width to which lists are wrapped.
-const LINE: usize = 100;
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let Args { game, max_heap, max_order, max_memory, verbose, json, work } = args;
@@ -122,132 +121,4 @@ fn build(
             return reached;
         }
     }
-}
-
-#[derive(Serialize)]
-struct Report<'a> {
-    game: String,
-    order: usize,
-    p_size: usize,
-    period: Option<u64>,
-    preperiod: Option<u64>,
-    heap: u64,
-    not_reached: Option<u64>,
-    generators: Vec<Generator>,
-    relations: Vec<(String, String)>,
-    p_portion: Vec<&'a str>,
-    heaps: HeapWords<'a>,
-}
-
-/// The word of each heap that was computed. There may be millions, so they are not listed here.
-struct HeapWords<'a> {
-    quotient: &'a Quotient,
-    words: &'a [String],
-}
-
-impl HeapWords<'_> {
-    fn below(&self, end: u64) -> impl Iterator<Item = &str> {
-        let elements = (0..end).filter_map(|heap| self.quotient.element(heap));
-        elements.map(|element| &*self.words[element.index()])
-    }
-}
-
-impl Serialize for HeapWords<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.below(self.quotient.last_heap() + 1))
-    }
-}
-
-#[derive(Serialize)]
-struct Generator {
-    name: String,
-    heap: u64,
-}
-
-impl<'a> Report<'a> {
-    fn new(game: &Game, quotient: &'a Quotient, words: &'a [String], reached: bool) -> Self {
-        let presentation = quotient.presentation();
-        let generators = presentation.generators.into_iter();
-        Self {
-            game: game.to_string(),
-            order: quotient.order(),
-            p_size: quotient.p_portion().count(),
-            period: quotient.period().map(|period| period.period),
-            preperiod: quotient.period().map(|period| period.preperiod),
-            heap: quotient.last_heap(),
-            not_reached: (!reached).then(|| quotient.last_heap() + 1),
-            generators: generators.map(|(name, heap)| Generator { name, heap }).collect(),
-            relations: presentation.relations,
-            p_portion: quotient.p_portion().map(|element| &*words[element.index()]).collect(),
-            heaps: HeapWords { quotient, words },
-        }
-    }
-
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { game, order, heap, .. } = self;
-        let shown = if let Some((preperiod, period)) = self.preperiod.zip(self.period) {
-            writeln!(out, "The misère quotient of {game} has order {order}.")?;
-            writeln!(
-                out,
-                "Period {period} from heap {preperiod} is proved, so it covers every heap."
-            )?;
-            preperiod + period
-        } else {
-            writeln!(out, "The misère quotient of {game}, to heap {heap}, has order {order}.")?;
-            writeln!(out, "No period is proved, so it says nothing of larger heaps.")?;
-            heap + 1
-        };
-        let generators =
-            self.generators.iter().map(|Generator { name, heap }| format!("{name} = heap {heap}"));
-        write_list(out, "Generators", generators)?;
-        write_list(
-            out,
-            "Relations",
-            self.relations.iter().map(|(left, right)| format!("{left} = {right}")),
-        )?;
-        write_list(out, "P-portion", self.p_portion.iter().map(ToString::to_string))?;
-        write_heaps(out, &self.heaps, shown)?;
-        match self.preperiod {
-            Some(preperiod) => writeln!(out, "  and from heap {shown} on as from heap {preperiod}"),
-            None => Ok(()),
-        }
-    }
-}
-
-fn write_list(
-    out: &mut impl Write,
-    title: &str,
-    items: impl ExactSizeIterator<Item = String>,
-) -> io::Result<()> {
-    write!(out, "\n{title} ({}):", items.len())?;
-    let mut column = None;
-    for item in items {
-        let (gap, start) = match column {
-            None => ("\n  ", 2),
-            Some(column) if column + item.len() + 3 > LINE => (",\n  ", 2),
-            Some(column) => (", ", column + 2),
-        };
-        write!(out, "{gap}{item}")?;
-        column = Some(start + item.len());
-    }
-    writeln!(out)
-}
-
-/// The elements of the heaps below `end` in columns, each line led by its first heap.
-fn write_heaps(out: &mut impl Write, heaps: &HeapWords, end: u64) -> io::Result<()> {
-    let margin = 2 + (end - 1).to_string().len();
-    let width = heaps.below(end).map(str::len).max().unwrap_or(0);
-    let fits = |columns: &usize| margin + 1 + columns * (width + 1) <= LINE;
-    let columns = [10, 5, 2].into_iter().find(fits).unwrap_or(1);
-    write!(out, "\nHeaps:")?;
-    let mut padding = 0;
-    for (heap, word) in heaps.below(end).enumerate() {
-        if heap % columns == 0 {
-            write!(out, "\n{heap:margin$}: {word}")?;
-        } else {
-            write!(out, "{:padding$} {word}", "")?;
-        }
-        padding = width - word.len();
-    }
-    writeln!(out)
 }

@@ -11,9 +11,9 @@ use anstyle::AnsiColor;
 use checks::CHECKS;
 use probe::{Dialogue, Probe};
 
+use super::interrupt::{unless_interrupted, wind_up_on_signal};
 use super::matches::Openings;
 use super::process::Launch;
-use super::progress::{unless_interrupted, wind_up_on_signal};
 use crate::console::Failure;
 use crate::game::Rules;
 

@@ -7,7 +7,7 @@ use super::seat::Seat;
 use crate::console::Failure;
 use crate::game::{Move, Player, Position, Rules};
 use crate::protocol::{Command, Dialect, Go, Info, Reply, Score};
-use crate::referee::process::{Engine, Fault, update_info};
+use crate::referee::process::{Engine, Fault};
 use crate::referee::record::{Ply, Termination};
 
 /// The most moves in a game. Each is sent with all those before it, so there must be an end.
@@ -164,7 +164,7 @@ impl Side<'_> {
                     if let (Some(Score::Mate(moves)), Dialect::Uci) = (info.score, self.dialect) {
                         info.score = Some(Score::Mate(moves.saturating_mul(2)));
                     }
-                    update_info(&mut latest, info);
+                    latest.update(info);
                 }
                 Reply::BestMove(best) => return Ok((best, latest)),
                 _ => {}

@@ -27,8 +27,8 @@ pub use schedule::Shard;
 use seat::Seat;
 
 use self::log::Log;
+use super::interrupt::{unless_interrupted, wind_up_on_signal};
 use super::process::{is_ending, kill_all, lock};
-use super::progress::{unless_interrupted, wind_up_on_signal};
 use super::results::Sprt;
 use crate::console::{Failure, warn};
 use crate::game::{Rules, quoted};

@@ -22,7 +22,7 @@ use pipes::Pipes;
 pub(crate) use signals::{Signal, on_signal};
 
 use crate::game::{Rules, plain};
-use crate::protocol::{Command, Dialect, Info, ParseError, Reply, Topic};
+use crate::protocol::{Command, Dialect, ParseError, Reply, Topic};
 
 /// The least time that an engine has to start, however short the timeout.
 pub(crate) const START_UP: Duration = Duration::from_secs(2);
@@ -281,21 +281,6 @@ impl Drop for Engine {
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").field("group", &self.group).finish_non_exhaustive()
-    }
-}
-
-/// Keeps the latest of each figure of the best line, which may be spread over several `info` lines.
-pub(crate) fn update_info(latest: &mut Info, new: Info) {
-    if new.multipv.is_none_or(|rank| rank == 1) {
-        let old = std::mem::take(latest);
-        *latest = Info {
-            depth: new.depth.or(old.depth),
-            score: new.score.or(old.score),
-            nodes: new.nodes.or(old.nodes),
-            time: new.time.or(old.time),
-            pv: if new.pv.is_empty() { old.pv } else { new.pv },
-            ..new
-        };
     }
 }
 

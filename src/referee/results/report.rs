@@ -7,10 +7,11 @@ use super::blunders::Blunders;
 use super::{GameSet, Sprt, Tally};
 use crate::console::{Failure, warn};
 use crate::game::count;
+use crate::referee::interrupt::{unless_interrupted, wind_up_on_signal};
 use crate::referee::judge::Judge;
 use crate::referee::open_input;
 use crate::referee::process::is_ending;
-use crate::referee::progress::{Progress, unless_interrupted, wind_up_on_signal};
+use crate::referee::progress::Progress;
 use crate::referee::record::{ReadError, Record, Records};
 
 /// What to report on, and how.

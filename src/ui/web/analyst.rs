@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::api::Refusal;
+use crate::console::grouped;
 use crate::game::Rules;
 use crate::protocol::{Go, Info, Score};
 use crate::solver::Eval;
 use crate::ui::opponent::{Breakdown, Opponent};
 use crate::ui::sheet::Sheet;
-use crate::ui::words::{grouped, plies};
+use crate::ui::words::plies;
 use crate::ui::{Seat, Setup};
 
 /// A page that is left open must not keep a core busy for ever.

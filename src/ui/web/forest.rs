@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::api::Refusal;
 use super::study::Question;
+use crate::console::grouped;
 use crate::game::{Move, Position, count};
 use crate::solver::{Eval, Solver};
 use crate::tree::{Format, GameTree, HeapStrategy, NodeKind, TreeError, TreeOptions};
-use crate::ui::{Setup, words};
+use crate::ui::Setup;
 
 const MOST_NODES: u64 = 25_000;
 /// When no depth is asked for, the tree is the deepest with at most this many nodes.
@@ -133,11 +134,11 @@ fn tree(solver: &mut Solver, question: &Question, request: &Request) -> Result<V
         Node { value: Some(node.value()), pruned: node.pruned, best: node.on_best_line, ..plain }
     });
     let [all, pruned] = [tree.nodes.len(), tree.nodes.iter().filter(|node| node.pruned).count()];
-    let pruning = format!(", of which pruning skips {}", words::grouped(pruned as u64));
+    let pruning = format!(", of which pruning skips {}", grouped(pruned as u64));
     let summary = format!(
         "Max plays for {}. To depth {depth} the tree has {} {}{}.",
         question.mover,
-        words::grouped(all as u64),
+        grouped(all as u64),
         if all == 1 { "node" } else { "nodes" },
         if request.prune { &pruning } else { "" },
     );

@@ -3,6 +3,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use bouton::console::grouped;
 use bouton::game::Game;
 use bouton::theory::values::NimValues;
 
@@ -205,12 +206,4 @@ fn ticks(low: u64, high: u64, most: u64) -> impl Iterator<Item = u64> {
     let mut steps = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let step = steps.find(|step| (high - low) / step <= most).unwrap_or(u64::MAX);
     (low.div_ceil(step)..=high / step).map(move |multiple| multiple * step)
-}
-
-/// `1,234,567`.
-fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
 }
