@@ -42,6 +42,8 @@ pub struct PositionList<R> {
     /// The lines taken for titles, each with the error that it is if no position follows.
     titles: Vec<(u64, String, NotationError)>,
     started: bool,
+    /// The first line with an empty cell before a heap, and whether its note has been given.
+    gap: Option<(u64, bool)>,
 }
 
 impl<R: BufRead> PositionList<R> {
@@ -49,7 +51,7 @@ impl<R: BufRead> PositionList<R> {
 
     /// A list that reads from `input`.
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), titles: Vec::new(), started: false }
+        Self { lines: Lines::new(input), titles: Vec::new(), started: false, gap: None }
     }
 
     /// The number of the line last read, counted from 1.
@@ -57,10 +59,18 @@ impl<R: BufRead> PositionList<R> {
         self.lines.number()
     }
 
-    /// A warning for each title that was passed over, given once.
+    /// The warnings so far, each given once: for every title that was passed over, and for the
+    /// first empty cell that changes the numbers of the heaps after it.
     pub fn take_notes(&mut self) -> Vec<String> {
-        let titles = self.titles.drain(..);
-        titles.map(|(line, text, _)| format!("line {line}: taking {text} for a title")).collect()
+        let title = |(line, text, _)| format!("line {line}: taking {text} for a title");
+        let mut notes: Vec<String> = self.titles.drain(..).map(title).collect();
+        if let Some((line, told @ false)) = &mut self.gap {
+            *told = true;
+            notes.push(format!(
+                "line {line}: an empty cell is no heap, here or below; write 0 to keep its number"
+            ));
+        }
+        notes
     }
 }
 
@@ -95,6 +105,9 @@ impl<R: BufRead> Iterator for PositionList<R> {
                 }
                 read => {
                     self.started = true;
+                    if self.gap.is_none() && read.is_ok() && has_gap(text) {
+                        self.gap = Some((line, false));
+                    }
                     return Some(read.map_err(|cause| ListError::Line { line, cause }));
                 }
             }
@@ -118,4 +131,10 @@ fn is_title(text: &str) -> bool {
         word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
     };
     text.contains(char::is_alphabetic) && !words(text).take(2).any(numeric)
+}
+
+/// Whether an empty cell of a table's row stands before one that is filled.
+fn has_gap(text: &str) -> bool {
+    let is_empty = |cell: &str| words(cell).next().is_none();
+    text.split([',', ';']).skip_while(|cell| !is_empty(cell)).any(|cell| !is_empty(cell))
 }

@@ -163,6 +163,21 @@ impl Game {
         self.cuts(size).next().map(|cut| cut.at(index))
     }
 
+    /// A number of moves that every game from `position` lasts, at the least.
+    ///
+    /// No heap is left above `too_small`. A move takes a bounded number of sticks, and makes at
+    /// most one more heap in which sticks can stay.
+    pub(crate) fn fewest_moves(&self, position: &Position) -> u64 {
+        let most_taken = match &self.kind {
+            Kind::Nim => u64::MAX,
+            Kind::Octal(digits) => digits.last().map_or(0, |digit| digit.take),
+            Kind::Grundy => 0,
+        };
+        let pace = most_taken.saturating_add(if self.splits() { self.too_small } else { 0 });
+        let needed = |size: &u64| size.saturating_sub(self.too_small).div_ceil(pace.max(1));
+        position.heaps().iter().map(needed).fold(0, u64::saturating_add)
+    }
+
     /// Whether some move splits a heap in two.
     pub fn splits(&self) -> bool {
         match &self.kind {
@@ -195,5 +210,42 @@ impl Eq for Game {}
 impl Hash for Game {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.kind.hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The shortest game of each heap below `end`, by its definition.
+    fn shortest(game: &Game, end: u64) -> Vec<u64> {
+        (0..end).fold(Vec::new(), |mut lengths, size| {
+            let after = |cut: Cut| cut.parts(size).map(|part| lengths[part as usize]);
+            let least = game.cuts(size).map(|cut| 1 + after(cut).iter().sum::<u64>()).min();
+            lengths.push(least.unwrap_or(0));
+            lengths
+        })
+    }
+
+    #[test]
+    fn no_game_is_shorter_than_its_fewest_moves() {
+        let codes = (0..0o2000).map(|code| format!("{}.{:03o}", code / 0o1000 * 4, code % 0o1000));
+        for game in codes.map(|code| code.parse().unwrap()).chain(Game::named()) {
+            for (size, length) in (0..).zip(shortest(&game, 30)) {
+                assert!(game.fewest_moves(&vec![size].into()) <= length, "{game} {size}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_fewest_moves_are_exact_in_the_plainest_games() {
+        for name in ["nim", "0.2", "0.022", "4.0"] {
+            let game: Game = name.parse().unwrap();
+            let lengths = shortest(&game, 30);
+            for size in 0..30 {
+                let fewest = game.fewest_moves(&vec![size as u64, 0, 7].into());
+                assert_eq!(fewest, lengths[size] + lengths[7], "{game} {size}");
+            }
+        }
     }
 }

@@ -81,3 +81,17 @@ fn a_line_may_hold_16_mib() {
         ]
     );
 }
+
+#[test]
+fn the_first_empty_cell_before_a_heap_gets_a_note() {
+    for gap in ["1,,2", ";1;2", "\"1\", \"\" ,\"2\""] {
+        let text = format!("1,2,,\n[1, 2],\n{gap}\n1,,2\n");
+        let mut list = PositionList::new(text.as_bytes());
+        let mut notes = Vec::new();
+        while let Some(read) = list.next() {
+            assert_eq!(read.unwrap().heaps(), [1, 2]);
+            notes.extend(list.take_notes());
+        }
+        assert!(matches!(&notes[..], [note] if note.starts_with("line 3: an empty")), "{notes:?}");
+    }
+}

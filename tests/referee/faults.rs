@@ -194,3 +194,16 @@ fn paths_and_names_stay_text() {
         assert!(text.contains(r#""a"\n<b>\u{1b}[2J"#) && !text.contains('\u{1b}'), "{text}");
     }
 }
+
+#[test]
+fn a_game_that_cannot_end_within_the_limit_is_not_begun() {
+    let arena = Arena::new();
+    let play = |heap: u64, each: &str| {
+        arena.write("long.txt", heap.to_string());
+        let engines = format!("{} {GOOD} --each {each}", bad("exits"));
+        arena.nim(&format!("match {engines} --game 0.2 --openings long.txt"))
+    };
+    play(200_002, "st=60").with_status(1).says("no game from '200002' is over in 200000 moves");
+    play(200_001, "st=60").with_status(0).says("by crash");
+    play(200_002, "tc=60").with_status(0).says("by crash");
+}

@@ -95,6 +95,11 @@ impl Clock {
         (self.limits.time != TimeControl::Untimed).then_some(self.credit)
     }
 
+    /// Whether the time is for the whole game.
+    pub fn runs_down(&self) -> bool {
+        self.face().is_some()
+    }
+
     pub fn charge(&mut self, spent: Duration) {
         if let TimeControl::PerGame { increment, .. } = self.limits.time {
             self.credit = self.credit.saturating_sub(spent) + increment;

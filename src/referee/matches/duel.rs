@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::clock::Clock;
 use super::seat::Seat;
 use crate::console::Failure;
-use crate::game::{Move, Player, Position, Rules};
+use crate::game::{Move, Player, Position, Rules, quoted};
 use crate::protocol::{Command, Dialect, Go, Info, Reply, Score};
 use crate::referee::process::{Engine, Fault};
 use crate::referee::record::{Ply, Termination};
@@ -89,6 +89,14 @@ fn referee(
         seat.engine().map(|engine| Side { engine, clock, timeout: entrant.timeout, dialect })
     });
     let mut sides = [first?, second?];
+    // Reaching the limit takes many minutes. Only a clock could fairly end such a game sooner.
+    let is_hopeless = rules.game.fewest_moves(opening) > MAX_PLIES as u64;
+    if is_hopeless && !sides.iter().any(|side| side.clock.runs_down()) {
+        let opening = quoted(&opening.to_string());
+        let message =
+            format!("no game from {opening} is over in {MAX_PLIES} moves; use smaller heaps");
+        return Err(Failure::Failed(message));
+    }
     let mut position = opening.clone();
     let mut history =
         Command::Position { start: opening.clone(), mover: Player::P1, moves: vec![] };
