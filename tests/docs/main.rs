@@ -5,6 +5,7 @@
 //! `; echo $?`. `PAGE=games cargo test --test docs` runs only the pages whose names hold `games`.
 #![cfg(unix)]
 
+mod help;
 mod layers;
 mod page;
 mod pattern;
