@@ -133,3 +133,21 @@ impl Keyed for Piles<'_> {
         parts.fold(self.key() - Key::of(size), |key, part| key + Key::of(part))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn the_key_after_a_move_is_the_key_of_its_position() {
+        let position = Position::from(vec![7, 2, 7, 0]);
+        for rules in Game::named().map(|game| Rules { game, ..Rules::default() }) {
+            let piles = Piles::new(&rules, &position);
+            for played in rules.game.moves(&position) {
+                let after = Piles::new(&rules, &position.after(played)).key();
+                assert_eq!(piles.key_after(PileMove::of(&position, played)), after);
+            }
+        }
+    }
+}

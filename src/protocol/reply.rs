@@ -209,3 +209,25 @@ fn score(input: &str) -> Parsed<'_, Score> {
     let mate = preceded(keyword("mate"), signed()).map(Score::Mate);
     alt((mate, preceded(keyword("cp"), signed()).map(Score::Cp))).parse(input)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_figure_of_the_best_line_lasts_until_a_newer_one_comes() {
+        let after = |lines: &[&str]| {
+            let mut latest = Info::default();
+            for line in lines {
+                latest.update(info(line).unwrap().1);
+            }
+            Reply::Info(latest).to_string()
+        };
+        let [old, new] = [
+            "depth 1 score cp 2 nodes 3 time 4 pv 5:5",
+            "depth 6 multipv 1 score cp 7 nodes 8 time 9 pv 1:1",
+        ];
+        assert_eq!(after(&[old, "", "multipv 2 depth 9"]), format!("info {old}"));
+        assert_eq!(after(&[old, new]), format!("info {new}"));
+    }
+}

@@ -61,12 +61,11 @@ impl Buckets {
         Self { bucket_mask: 15, ..Self::new(1).unwrap() }
     }
 
+    /// Only the first mebibyte is wiped, since a split overwrites the whole of the next.
     pub fn clear(&mut self) {
-        let used = std::mem::replace(self.used_mib.get_mut(), 1);
+        *self.used_mib.get_mut() = 1;
         *self.growth.evictions.get_mut() = 0;
-        self.words[self.start..][..used * MIB_WORDS]
-            .iter_mut()
-            .for_each(|word| *word.get_mut() = 0);
+        self.words[self.start..][..MIB_WORDS].iter_mut().for_each(|word| *word.get_mut() = 0);
     }
 
     /// Finds the buckets of many keys, having looked only once at how much is in use. The low bits

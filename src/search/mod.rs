@@ -16,9 +16,12 @@ mod minimax;
 mod outcome;
 mod perft;
 mod question;
+mod sharing;
 mod state;
 mod table;
 mod team;
+#[cfg(test)]
+mod tests;
 mod transpositions;
 
 pub(crate) use board::{Board, Judge, Keyed, Memory, NoJudge};

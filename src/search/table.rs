@@ -142,7 +142,19 @@ mod tests {
         });
         assert!(kept.count() > 190_000);
         table.clear();
+        (200_000..400_000).for_each(|part| table.put(Key::of(part), fact(part)));
         assert!((0..200_000).all(|part| table.get(Key::of(part)).is_none()));
+    }
+
+    #[test]
+    fn a_table_grows_only_when_it_is_crowded() {
+        let table = Table::new(2).unwrap();
+        let fill = |parts: u64| {
+            (0..parts).for_each(|part| table.put(Key::of(part), Fact { holds: true, weight: 1 }));
+            table.buckets.is_full()
+        };
+        // The first mebibyte has room for 65,536.
+        assert_eq!([20_000, 20_000, 60_000].map(fill), [false, false, true]);
     }
 
     #[test]

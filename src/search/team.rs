@@ -10,17 +10,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::{
-    Answer, Board, Budget, Halt, Judge, Key, Keyed, Limits, Memory, Outcome, Question, Search,
-};
-use crate::collections::{Queue, Stack};
+use super::sharing::{Lifted, OPEN_SLOTS, Sharing};
+use super::{Answer, Budget, Halt, Judge, Keyed, Limits, Memory, Question, Search};
 
 /// Positions that are searched alone first, since most questions need fewer.
 const ALONE: u64 = if cfg!(test) { 10 } else { 2_000 };
 /// Positions between one start and the next, at first. It grows, so even a table that forgets
 /// everything cannot keep a search from ending.
 const STINT: u64 = if cfg!(test) { 64 } else { 4_000 };
-const OPEN_SLOTS: usize = 1 << 13;
 
 /// A search, and the threads that may share it.
 pub(crate) struct Team<'s, 'b, B, M, J> {
@@ -112,125 +109,10 @@ impl<B: Keyed + Clone, M: Memory<B>, J: Judge<B>> Member<'_, B, M, J> {
     }
 
     fn stint(&mut self, nodes: u64, budget: &mut Budget) -> Result<Option<Answer<B::Move>>, Halt> {
-        let board = &mut Sharing {
-            board: self.root.clone(),
-            open: self.open,
-            ply: 0,
-            claims: Stack::new(),
-        };
+        let board = &mut Sharing::new(self.root.clone(), self.open);
         let (memory, judge) = (&mut self.memory, &Lifted(self.judge));
         budget.allowing(nodes, |budget| {
             Search { board, memory, judge, budget }.minimax(self.question)
         })
-    }
-}
-
-/// A board that notes the positions it opens, and puts off those that others have open.
-struct Sharing<'a, B> {
-    board: B,
-    /// Half a key in each slot. A clash only changes the order of moves.
-    open: &'a [AtomicU64],
-    ply: usize,
-    /// The positions that this thread has noted, with their plies.
-    claims: Stack<(usize, Key)>,
-}
-
-struct SharingCursor<B: Board> {
-    fresh: Option<B::Cursor>,
-    started: bool,
-    put_off: Queue<B::Move>,
-}
-
-impl<B> Sharing<'_, B> {
-    fn slot(&self, key: Key) -> &AtomicU64 {
-        &self.open[key.0[1] as usize % OPEN_SLOTS]
-    }
-
-    fn is_open(&self, key: Key) -> bool {
-        self.slot(key).load(Relaxed) == key.0[0]
-    }
-
-    fn release(&mut self) {
-        if let Some((_, key)) = self.claims.pop() {
-            self.slot(key).store(0, Relaxed);
-        }
-    }
-}
-
-impl<B: Keyed> Board for Sharing<'_, B> {
-    type Move = B::Move;
-    type Cursor = SharingCursor<B>;
-
-    fn result(&self) -> Option<Outcome> {
-        self.board.result()
-    }
-
-    fn cursor(&mut self, question: Question) -> Self::Cursor {
-        let key = self.board.key();
-        if question.depth.is_none_or(|depth| depth > 2) && !self.is_open(key) {
-            self.slot(key).store(key.0[0], Relaxed);
-            self.claims.push((self.ply, key));
-        }
-        SharingCursor {
-            fresh: Some(self.board.cursor(question)),
-            started: false,
-            put_off: Queue::new(),
-        }
-    }
-
-    fn next_move(&mut self, cursor: &mut Self::Cursor) -> Option<B::Move> {
-        while let Some(played) = cursor.fresh.as_mut().and_then(|fresh| self.board.next_move(fresh))
-        {
-            if !std::mem::replace(&mut cursor.started, true)
-                || !self.is_open(self.board.key_after(played))
-            {
-                return Some(played);
-            }
-            cursor.put_off.push(played);
-        }
-        cursor.fresh = None;
-        cursor.put_off.pop()
-    }
-
-    fn make(&mut self, played: B::Move) {
-        self.ply += 1;
-        self.board.make(played);
-    }
-
-    fn unmake(&mut self, played: B::Move) {
-        if self.claims.top().is_some_and(|&(ply, _)| ply == self.ply) {
-            self.release();
-        }
-        self.ply -= 1;
-        self.board.unmake(played);
-    }
-}
-
-impl<B> Drop for Sharing<'_, B> {
-    fn drop(&mut self) {
-        while !self.claims.empty() {
-            self.release();
-        }
-    }
-}
-
-/// A memory or a judge, made to serve a [`Sharing`] board.
-struct Lifted<T>(T);
-
-impl<B, M: Memory<B>> Memory<Sharing<'_, B>> for Lifted<M> {
-    fn recall(&mut self, board: &Sharing<B>, question: Question) -> Option<Outcome> {
-        self.0.recall(&board.board, question)
-    }
-
-    fn remember(&mut self, board: &Sharing<B>, question: Question, outcome: Outcome, cost: u64) {
-        self.0.remember(&board.board, question, outcome, cost);
-    }
-}
-
-impl<B, J: Judge<B>> Judge<Sharing<'_, B>> for Lifted<&J> {
-    const KEEPS_DISTANCES: bool = J::KEEPS_DISTANCES;
-
-    fn judge(&self, board: &Sharing<B>, question: Question) -> Outcome {
-        self.0.judge(&board.board, question)
     }
 }

@@ -48,6 +48,7 @@ fn an_error_names_the_word_at_fault_and_the_daemon_goes_on() {
         ("go deep 3", "deep"),
         ("go searchmoves 9:1 8:1 1:1", "9:1"),
         ("perft x", "x"),
+        ("go perft x", "x"),
         ("query score", "score"),
         ("debug maybe", "maybe"),
         ("setoption Hash 5", "Hash"),
@@ -56,13 +57,15 @@ fn an_error_names_the_word_at_fault_and_the_daemon_goes_on() {
         ("setoption name Play value last", "last"),
         ("isready now", "now"),
         ("Hello", "Hello"),
+        ("dé jà", "dé"),
     ] {
         let lines = replies(&format!(
             "{line} | d | position heaps 5 | setoption name Play value normal | movelist"
         ));
         let errors = after("info string error: ", &lines);
         assert!(matches!(errors[..], [error] if error.contains(&format!("'{word}'"))), "{lines:?}");
-        assert_eq!(answers(&lines).len(), usize::from(line.starts_with("go")), "{line}");
+        let owes_a_move = line.starts_with("go") && !line.contains("perft");
+        assert_eq!(answers(&lines).len(), usize::from(owes_a_move), "{line}");
         assert_eq!(lines.last().unwrap(), "response 1:1 1:2 1:3 1:4 1:5");
     }
 }

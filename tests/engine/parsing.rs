@@ -1,6 +1,6 @@
 //! Commands and replies as both ends read and write them.
 
-use bouton::protocol::{Command, Dialect, Reply, Topic};
+use bouton::protocol::{Command, Dialect, Reply, Score, Topic};
 
 #[test]
 fn a_command_is_written_as_it_was_read() {
@@ -52,7 +52,11 @@ fn a_reply_keeps_what_can_be_read_of_it() {
             "option name Move Overhead type spin default 1",
         ),
         ("uciok", "uciok"),
+        ("ugiok", "ugiok"),
         ("readyok", "readyok"),
+        ("response p1win", "response p1win"),
+        ("info nps 5 multipv 2", "info multipv 2 nps 5"),
+        ("info\u{a0}depth\t3", "info depth 3"),
         ("response", "response"),
         ("info string depth 3", "info string depth 3"),
         (
@@ -75,4 +79,11 @@ fn a_reply_keeps_what_can_be_read_of_it() {
     ] {
         assert_eq!(line.parse::<Reply>().unwrap_err().topic, topic);
     }
+}
+
+#[test]
+fn only_a_mate_or_the_agreed_score_claims_a_proof() {
+    assert_eq!([3, 0, -2].map(|plies| Score::Mate(plies).wins()), [Some(true), None, Some(false)]);
+    let scores = [20_000, 19_999, 0, -20_000, -20_001, i64::MIN].map(|cp| Score::Cp(cp).wins());
+    assert_eq!(scores, [Some(true), None, None, Some(false), None, None]);
 }

@@ -1,8 +1,8 @@
 //! Lists of positions, as people save them.
 
-use std::io::BufReader;
+use std::io::{self, BufReader, ErrorKind, Read};
 
-use bouton::game::PositionList;
+use bouton::game::{ListError, PositionList};
 
 /// Each position or error, when the input arrives `piece` bytes at a time.
 fn read_in_pieces(bytes: &[u8], piece: usize) -> Vec<String> {
@@ -93,5 +93,27 @@ fn the_first_empty_cell_before_a_heap_gets_a_note() {
             notes.extend(list.take_notes());
         }
         assert!(matches!(&notes[..], [note] if note.starts_with("line 3: an empty")), "{notes:?}");
+    }
+}
+
+/// Fails once, and then has no more to give.
+struct FailsOnce(Option<ErrorKind>);
+
+impl Read for FailsOnce {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), |kind| Err(kind.into()))
+    }
+}
+
+#[test]
+fn a_failed_read_is_an_error_and_an_interrupted_one_is_tried_again() {
+    // The last failure comes in the middle of a UTF-16 unit.
+    for (before, after) in [(&b"1 2"[..], &b"3\n"[..]), (b"1\0 \x002\x003", b"\0\n\0")] {
+        let first = |kind| {
+            let input = before.chain(FailsOnce(Some(kind))).chain(after);
+            PositionList::new(BufReader::new(input)).next().unwrap()
+        };
+        assert_eq!(first(ErrorKind::Interrupted).unwrap().heaps(), [1, 23]);
+        assert!(matches!(first(ErrorKind::TimedOut), Err(ListError::Io(_))));
     }
 }

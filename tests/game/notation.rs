@@ -1,5 +1,7 @@
 //! Reading games, plays, moves and positions.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
 use bouton::game::{Game, Move, NotationError, Play, Position};
@@ -53,8 +55,11 @@ fn each_limit_is_reached_and_not_passed() {
     assert_eq!([256, 257].map(|n| accepted(format!("0.{}", "7".repeat(n)))), [true, false]);
     assert_eq!([1000, 1001].map(|n| accepted(set(n))), [true, false]);
     assert_eq!([1_000_000, 1_000_001].map(|n| accepted(format!("sub:{n}"))), [true, false]);
-    assert_eq!("1 ".repeat(100_000).parse::<Position>().unwrap().heaps().len(), 100_000);
-    assert_eq!(refusal::<Position>(&"1 ".repeat(100_001)), "a position has at most 100000 heaps");
+    for heap in ["1 ", "1;"] {
+        assert_eq!(heap.repeat(100_000).parse::<Position>().unwrap().heaps().len(), 100_000);
+        let past = refusal::<Position>(&heap.repeat(100_001));
+        assert_eq!(past, "a position has at most 100000 heaps");
+    }
     assert_eq!("18446744073709551615".parse(), Ok(Position::from(vec![u64::MAX])));
     assert!(refusal::<Position>("18446744073709551616").contains("too large"));
 }
@@ -62,14 +67,45 @@ fn each_limit_is_reached_and_not_passed() {
 #[test]
 fn a_code_is_put_in_words() {
     for (code, rule) in [
+        ("nim", "Take any number of sticks from one heap."),
         ("0.0", "No heap has a move."),
         (
             "4.12",
             "Split a heap in two; or take a whole heap of 1; or take 2 sticks from a larger heap.",
         ),
         ("0.404", "Take 1 or 3 sticks and split what is left in two."),
+        ("0.05", "Take 2 sticks, splitting in two whatever is left."),
+        ("0.06", "Take 2 sticks from a larger heap, and split what is left in two if you like."),
+        ("0.7", "Take 1 stick, and split what is left in two if you like."),
+        (&set(12), "Take 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 or 12 sticks from one heap."),
+        (&set(20), "Take 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ... or 20 sticks from one heap."),
     ] {
         assert_eq!(code.parse::<Game>().unwrap().rule(), rule);
+    }
+}
+
+#[test]
+fn a_named_game_is_its_code_in_all_but_the_name() {
+    let hasher = RandomState::new();
+    let named: Vec<Game> = Game::named().collect();
+    let codes: Vec<_> = named.iter().filter_map(Game::code).collect();
+    assert_eq!(codes, ["0.33", "0.77", "0.137", "0.07", "0.6", "0.007"]);
+    for (game, code) in named.iter().filter_map(|game| Some((game, game.code()?))) {
+        let coded: Game = code.parse().unwrap();
+        assert_eq!((&coded, coded.rule(), coded.code()), (game, game.rule(), None));
+        assert_eq!(hasher.hash_one(&coded), hasher.hash_one(game));
+    }
+    assert_eq!(named.iter().map(|game| hasher.hash_one(game)).collect::<HashSet<_>>().len(), 8);
+}
+
+#[test]
+fn a_move_is_put_in_words() {
+    for (played, words) in [
+        ("2:1", "take 1 from heap 2"),
+        ("1:0:3", "split heap 1 after 3"),
+        ("1:2:3", "take 2 from heap 1 and split it after 3"),
+    ] {
+        assert_eq!(played.parse::<Move>().unwrap().in_words(), words);
     }
 }
 
@@ -99,6 +135,8 @@ fn a_position_is_read_however_it_is_punctuated() {
     for text in ["7,100,200", "7 100 200", "[7, 100, 200]", "007 100 200", "'7' '100' '200'"] {
         assert_eq!(text.parse(), Ok(Position::from(vec![7, 100, 200])), "{text}");
     }
+    assert_eq!("5;12345 007".parse(), Ok(Position::from(vec![5, 12345, 7])));
+    assert_eq!("5;1 0000;9".parse(), Ok(Position::from(vec![5, 1, 0, 9])));
     assert_eq!("007 008".parse(), Ok(Position::from(vec![7, 8])));
 }
 
@@ -116,6 +154,8 @@ fn a_position_that_could_be_misread_is_refused_by_the_word_at_fault() {
         ("5 1,200", "'1,200' could be one heap or several"),
         ("\"1,200\",5", "'1,200' could be one heap or several"),
         ("5 12 000", "'12 000' could be one heap or several"),
+        ("1234 5 000", "'5 000' could be one heap or several"),
+        ("5 000 7", "'5 000' could be one heap or several"),
         ("5;1'200", "'1'200' could be one heap or several"),
         ("120\u{202f}500", "'120\u{202f}500' could be one heap or several"),
         ("[[1,2],[3,4]]", "'[[1,2],[3,4]]' has brackets among its heaps"),

@@ -91,6 +91,7 @@ fn a_refusal_says_why_and_what_would_be_legal() {
             "1:2",
             "this game cannot take 2 from a heap of 9 sticks; you can take 1, 3 or 4",
         ),
+        ("sub:1,3", "2", "1:2", "this game cannot take 2 from a heap of 2 sticks; you can take 1"),
         (
             "0.4",
             "5",
@@ -119,7 +120,12 @@ fn the_play_decides_who_has_won_when_no_move_is_left() {
         assert_eq!(rules.winner(&vec![1, 2].into(), Player::P2), None);
         assert_eq!(rules.summary(), format!("Take 2 or 3 sticks from one heap. {summary}"));
     }
-    assert!(Rules::default().summary().ends_with("Whoever takes the last stick loses."));
+    for (game, clears) in [("nim", true), ("sub:1,4", true), ("0.31", false)] {
+        let rules = Rules { game: game.parse().unwrap(), play: Play::Misere };
+        assert_eq!(rules.summary().ends_with("takes the last stick loses."), clears, "{game}");
+        assert_eq!(rules.to_string(), format!("misère {game}"));
+    }
+    assert_eq!([Player::P1, Player::P2].map(Player::other), [Player::P2, Player::P1]);
 }
 
 #[test]
