@@ -11,8 +11,10 @@ use crate::search::{
     Board, Budget, Judge, Keyed, Limits, Outcome, Question, Search, Transpositions,
 };
 
-/// The most moves of each kind that are considered.
-const MOST_TRIED: usize = 64;
+/// The most moves that are put first because they would win in normal play.
+const MOST_LIKELY: usize = 64;
+/// The most moves that are checked on the plain board.
+const MOST_TRIED: usize = 128;
 /// The most moves that are looked up among the sifted search's proofs, which costs far less.
 const MOST_LOOKED_UP: usize = 4096;
 /// Positions in which to confirm, mostly from the table, that a move is not lost within the depth.
@@ -22,7 +24,7 @@ impl Solver {
     /// A move that is not known to lose, nor lost within the `depth` that was searched.
     pub(super) fn guess(&self, position: &Position, depth: u32) -> Option<Move> {
         let game = &self.rules.game;
-        let likely = self.theory.normal_play_moves(game, position, MOST_TRIED);
+        let likely = self.theory.normal_play_moves(game, position, MOST_LIKELY);
         let others = game.slowest_move(position).into_iter().chain(game.moves(position));
         let mut refuter = self.sifted_refuter(position);
         let standing = likely.into_iter().chain(others).take(MOST_LOOKED_UP).filter(|&played| {
@@ -38,7 +40,7 @@ impl Solver {
             budget: &mut Budget::new(&limits, &mut silent),
         };
         let question = Question::within(Outcome::Win, depth.saturating_sub(1));
-        for played in standing.take(2 * MOST_TRIED) {
+        for played in standing.take(MOST_TRIED) {
             let cut = PileMove::of(position, played);
             search.board.make(cut);
             let loses = Transpositions::proved(&self.memory.table, search.board.key())

@@ -26,13 +26,11 @@ const WORKLOAD: [(&str, Play, Eval, Option<u64>, &str); 6] = [
 pub fn run(_: Args) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     let (started, mut total) = (Instant::now(), 0);
-    let mut limits = Limits::default();
     for (game, play, eval, depth, heaps) in WORKLOAD {
         let position: Position = heaps.parse().map_err(Failure::failed)?;
         let mut solver = Solver::new(Rules { game: game.parse().map_err(Failure::failed)?, play });
         solver.set_eval(eval);
-        limits.depth = depth;
-        let solution = solver.solve(&position, &limits, &mut |_| ());
+        let solution = solver.solve(&position, &Limits { depth, ..Limits::default() }, &mut |_| ());
         let reach =
             depth.map_or_else(|| "to a proof".to_owned(), |depth| format!("to depth {depth}"));
         writeln!(
