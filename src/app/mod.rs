@@ -3,17 +3,21 @@
 //! None of this is part of the library's interface, so it may change in any release.
 
 #[cfg(feature = "cli")]
-pub mod batch;
+pub mod checkpoint;
 #[cfg(feature = "cli")]
 pub mod client;
 #[cfg(feature = "cli")]
-pub mod console;
-#[cfg(feature = "cli")]
 pub mod daemon;
+#[cfg(feature = "cli")]
+pub mod files;
 #[cfg(feature = "page")]
 pub mod page;
+#[cfg(feature = "cli")]
+pub mod parallel;
 #[cfg(any(feature = "cli", feature = "page"))]
 pub(crate) mod play;
+#[cfg(feature = "cli")]
+pub mod program;
 pub mod protocol;
 #[cfg(feature = "python")]
 pub(crate) mod python;

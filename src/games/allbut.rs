@@ -3,7 +3,9 @@
 //! Their nim-values repeat with a *saltus*: they gain a fixed amount in each period (Angela
 //! Siegel).
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 use super::subtraction::NumberSet;
 use crate::game::{Code, Cut, Cuts, Digit, Formula, Game, HeapRule, InputError, Period};
@@ -35,7 +37,7 @@ pub(super) fn read(set: &str) -> Result<Game, InputError> {
 impl AllBut {
     /// The values after the work `WORK[stage]`, once those of the earlier stages are known.
     fn compute(&self, stage: usize, budget: &mut Budget) -> Result<&AllButValues, Halt> {
-        let mut kept = self.filling.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.filling.lock();
         if let Some(values) = self.values[stage].get() {
             return Ok(values);
         }

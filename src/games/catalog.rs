@@ -4,9 +4,10 @@
 //! `{n -> n-1 | n-4}(9)`.
 
 use std::str::FromStr;
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
+use parking_lot::RwLock;
 
 use super::rule::{self, is_rule};
 use super::staircase::Staircase;
@@ -71,7 +72,7 @@ static NAMED: LazyLock<RwLock<IndexMap<String, Game>>> = LazyLock::new(|| {
 /// as `Game::new(rule)`.
 pub fn register(game: impl Into<Game>) {
     let game = game.into();
-    let mut named = NAMED.write().unwrap_or_else(PoisonError::into_inner);
+    let mut named = NAMED.write();
     named.insert(spelling(&game.name()), game);
 }
 
@@ -90,7 +91,7 @@ fn spelling(name: &str) -> String {
 impl Game {
     /// The games that have a name.
     pub fn named() -> impl Iterator<Item = Self> {
-        NAMED.read().unwrap_or_else(PoisonError::into_inner).clone().into_values()
+        NAMED.read().clone().into_values()
     }
 }
 
@@ -102,7 +103,7 @@ impl FromStr for Game {
             return sum;
         }
         let (lower, wanted) = (text.trim().to_lowercase(), spelling(text));
-        let named = NAMED.read().unwrap_or_else(PoisonError::into_inner).get(&wanted).cloned();
+        let named = NAMED.read().get(&wanted).cloned();
         // Rules come last in the list and are tried first, since one may start as a code does.
         let read = || NOTATIONS.iter().rev().find_map(|notation| (notation.read)(&lower));
         if let Some(game) = named.map(Ok).or_else(read) {

@@ -4,7 +4,7 @@
 //! In misère play (0, 1) and (2, 2) take the place of (0, 0) and (1, 2).
 //! They are computed in exact integers, since a float has too few digits for a large k.
 
-use std::sync::{PoisonError, RwLock};
+use parking_lot::RwLock;
 
 use super::nim::check_as_in_nim;
 use crate::game::{Cut, Play, Position, Ruleset, Theorem, Turn, Turns, pluralize};
@@ -289,11 +289,10 @@ fn nim_value(position: &Position, budget: &mut Budget) -> Result<Option<u128>, H
     }
     let index = (larger * (larger + 1) / 2 + smaller) as usize;
     loop {
-        if let Some(&value) = TABLE.read().unwrap_or_else(PoisonError::into_inner).values.get(index)
-        {
+        if let Some(&value) = TABLE.read().values.get(index) {
             return Ok(Some(value.into()));
         }
-        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        let mut table = TABLE.write();
         let row = table.by_heap.len();
         if row as u64 <= larger {
             table.add_row();

@@ -7,9 +7,10 @@
 
 use std::hint::select_unpredictable;
 use std::io;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use parking_lot::Mutex;
 
 const MIB_WORDS: usize = 1 << 17;
 const WORDS: usize = 2;
@@ -108,7 +109,7 @@ impl Buckets {
         let Growth { evictions, splitting } = &*self.growth;
         if !self.is_full()
             && evictions.fetch_add(1, Relaxed) >= Self::EVICTIONS_TO_GROW
-            && let Ok(_alone) = splitting.try_lock()
+            && let Some(_alone) = splitting.try_lock()
             && !self.is_full()
         {
             evictions.store(0, Relaxed);

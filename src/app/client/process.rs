@@ -4,12 +4,14 @@ use std::fmt::{Display, Write};
 use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::launch::Launch;
 use super::pipes::{Handles, Inbox, Pipes};
-use crate::app::console::{lock, signals};
+use crate::app::program::signals;
 use crate::collections::Queue;
 use crate::game::escape_controls;
 
@@ -198,8 +200,8 @@ static ALL_KILLED: AtomicBool = AtomicBool::new(false);
 /// Kills every engine, and lets no more start. A signal that stops the command also does this.
 pub(crate) fn kill_all() {
     ALL_KILLED.store(true, Ordering::SeqCst);
-    for leader in lock(&LEADERS).drain(..) {
-        kill(&mut lock(&leader));
+    for leader in LEADERS.lock().drain(..) {
+        kill(&mut leader.lock());
     }
 }
 
@@ -224,7 +226,7 @@ impl ProcessGroup {
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
 
         // The lock is held until the new process is listed, so that `kill_all` cannot miss it.
-        let mut leaders = lock(&LEADERS);
+        let mut leaders = LEADERS.lock();
         if signals::received() || ALL_KILLED.load(Ordering::SeqCst) {
             return Err(io::ErrorKind::Interrupted.into());
         }
@@ -241,7 +243,7 @@ impl ProcessGroup {
 
     /// Whether the leader has exited. If so the group is ended, before its number can be reused.
     fn has_exited(&mut self) -> bool {
-        let exited = !matches!(lock(&self.leader).try_wait(), Ok(None));
+        let exited = !matches!(self.leader.lock().try_wait(), Ok(None));
         if exited {
             self.end();
         }
@@ -255,14 +257,14 @@ impl ProcessGroup {
     /// Kills whatever is left, and says how the leader ended.
     fn end(&mut self) -> ExitCause {
         let end = || {
-            let mut leaders = lock(&LEADERS);
+            let mut leaders = LEADERS.lock();
             if let Some(at) = leaders.iter().position(|other| Arc::ptr_eq(other, &self.leader)) {
-                kill(&mut lock(&leaders.swap_remove(at)));
+                kill(&mut leaders.swap_remove(at).lock());
             }
             drop(leaders);
             let unknown =
                 |_| ExitCause { description: "ended".to_owned(), was_asked_to_stop: false };
-            lock(&self.leader).wait().map_or_else(unknown, describe)
+            self.leader.lock().wait().map_or_else(unknown, describe)
         };
         self.exit.get_or_insert_with(end).clone()
     }

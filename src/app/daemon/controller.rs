@@ -5,9 +5,10 @@
 use std::fmt::Display;
 use std::mem;
 use std::sync::mpsc::Sender;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::Thread;
 use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::session::{Output, Session, Task};
 use crate::app::protocol::{Command, ParseError, Reply};
@@ -183,18 +184,18 @@ impl SharedController {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Controller> {
-        self.controller.lock().unwrap_or_else(PoisonError::into_inner)
+        self.controller.lock()
     }
 
     /// Waits while `condition` holds, for at most `longest`. It is tested at the end of each job.
     pub fn wait_while<'a>(
         &self,
-        controller: MutexGuard<'a, Controller>,
+        mut controller: MutexGuard<'a, Controller>,
         longest: Duration,
         condition: impl FnMut(&mut Controller) -> bool,
     ) -> MutexGuard<'a, Controller> {
-        let waited = self.job_finished.wait_timeout_while(controller, longest, condition);
-        waited.unwrap_or_else(PoisonError::into_inner).0
+        self.job_finished.wait_while_for(&mut controller, condition, longest);
+        controller
     }
 
     /// Writes the worker's lines.

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::body::Bytes;
@@ -16,17 +16,18 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::Page;
 use super::jobs::{Command, Job, Report, RequestId};
 use super::worker::Worker;
-use crate::app::batch::Recorder;
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, lock, warn};
+use crate::app::files::Recorder;
 use crate::app::play::opponent::{EngineOptions, Opponent};
 use crate::app::play::session::{EngineProfile, Session};
 use crate::app::play::setup::Setup;
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, warn};
 use crate::search::Cancel;
 
 /// The most bytes in a request, which holds the largest position, or some thousands of records.
@@ -161,7 +162,7 @@ async fn ask(host: Arc<Mutex<Host>>, action: String, body: Bytes) -> Result<Stri
     let (sender, reply) = oneshot::channel();
     // Reading a large record file must not hold up the server's one thread.
     let handed_in = tokio::task::spawn_blocking(move || {
-        let host = &mut *lock(&host);
+        let host = &mut *host.lock();
         let id = host.last_id.wrapping_add(1);
         host.last_id = id;
         // A page that was closed no longer waits for its replies.
@@ -195,7 +196,7 @@ impl Host {
         let reporting = Arc::clone(&host);
         std::thread::Builder::new().name("solver".to_owned()).spawn(move || {
             let mut worker = Worker::default();
-            let send = |report| lock(&reporting).obey(|page| page.on_report(report));
+            let send = |report| reporting.lock().obey(|page| page.on_report(report));
             for (job, cancel) in received {
                 let run = AssertUnwindSafe(|| match (&*job, &mut opponent) {
                     (Job::Move(job), Some(opponent)) => worker.ask(opponent, job, &cancel, &send),

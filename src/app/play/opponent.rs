@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::sentences;
 use super::session::{ComputerMove, EngineProfile};
 use super::setup::Setup;
-use crate::app::batch::new_game_id;
 use crate::app::client::{
     Client, EngineMove, Fault, Launch, MIN_TIME_TO_START, SearchInfo, Settings,
 };
+use crate::app::files::new_game_id;
 use crate::app::protocol::{Go, Info};
 use crate::app::record::{Ply, Termination};
 use crate::game::{Position, Turn, escape_controls};

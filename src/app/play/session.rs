@@ -9,7 +9,7 @@ use super::history::History;
 use super::sentences;
 use super::setup::{Setup, Side};
 #[cfg(feature = "cli")]
-use crate::app::batch::{Recorder, new_game_id};
+use crate::app::files::{Recorder, new_game_id};
 use crate::app::protocol::Info;
 use crate::app::record::{Ply, Record};
 use crate::game::{IllegalTurn, Play, Player, Turn, join_list};

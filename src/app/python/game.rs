@@ -1,8 +1,8 @@
 //! The base of the Python class `Game`: its rules, its engines, and what theory says of it.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyTuple};
@@ -35,7 +35,7 @@ impl BaseGame {
         mut job: impl FnMut(&mut Engine, &Limits) -> PyResult<T> + Send,
     ) -> PyResult<T> {
         let eval: Eval = eval.parse()?;
-        let idle = || self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || self.engines.lock();
         let kept = idle().extract_if(.., |engine| engine.solver.eval() == eval).next();
         let mut engine = kept.unwrap_or_else(|| Engine::new(self.rules.clone()));
         engine.solver.set_eval(eval);

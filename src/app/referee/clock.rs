@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::app::console::parse_seconds;
+use crate::app::program::parse_seconds;
 use crate::app::protocol::Go;
 use crate::game::{Player, quoted};
 

@@ -2,10 +2,11 @@
 //! fresh process, so one fault hides no other.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
@@ -15,7 +16,7 @@ use super::schedule::Openings;
 use crate::app::client::{
     Connection, Fault, Launch, Listener, MIN_TIME_TO_START, Settings, Stream,
 };
-use crate::app::console::{Failure, lock, signals};
+use crate::app::program::{Failure, signals};
 use crate::app::protocol::{Command, Go, Query, Reply};
 use crate::game::{Game, Player, Position, Rules, Turn, escape_controls, quoted};
 
@@ -113,7 +114,7 @@ pub(crate) fn check_engine(
         let reads_fen = name == POSITION_FEN || results.needs_fen();
         let dialogue = Arc::new(Mutex::new(Dialogue::default()));
         let heard = Arc::clone(&dialogue);
-        let listener: Listener = Arc::new(move |stream, line| lock(&heard).add(stream, line));
+        let listener: Listener = Arc::new(move |stream, line| heard.lock().add(stream, line));
         let engine = Connection::open(&Launch { reads_fen, ..launch.clone() }, Some(listener));
         let engine = signals::unless_received(engine.map_err(Failure::failed))?;
         let board = Board::new(&rules.game, rules.game.start());
@@ -123,7 +124,7 @@ pub(crate) fn check_engine(
         let greeted = if results.has_failed(HANDSHAKE) { Ok(()) } else { probe.handshake() };
         let reason = greeted.and_then(|()| check(&mut probe)).err().map(|why| why.to_string());
         let passed = reason.is_none();
-        let dialogue = (!passed).then(|| lock(&dialogue).lines.clone());
+        let dialogue = (!passed).then(|| dialogue.lock().lines.clone());
         if !passed {
             probe.engine.process.kill();
         }

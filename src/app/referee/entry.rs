@@ -10,8 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::clock::{MoveLimits, TimeControl, milliseconds, positive_seconds};
-use crate::app::batch::{Fingerprint, open_input};
 use crate::app::client::{EngineOption, Fault, Launch};
+use crate::app::files::open_input;
+use crate::app::parallel::Fingerprint;
 use crate::app::record::Termination;
 use crate::collections::Queue;
 use crate::game::{Table, escape_controls, parse_number, quoted};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_with::{As, DisplayFromStr};
 
 use crate::app::client::{Client, Fault, Launch, Settings};
-use crate::app::console::Failure;
+use crate::app::program::Failure;
 use crate::app::protocol::{Go, Score};
 use crate::app::record::{Proof, Record, Termination, Verdict, review};
 use crate::game::{Player, Position, Rules, Turn};

@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::entry::Entry;
 
 use crate::app::client::{Client, Fault};
-use crate::app::console::Failure;
+use crate::app::program::Failure;
 use crate::app::record::{Ply, Termination};
 use crate::game::{Game, IllegalTurn, Player, Position, Rules, Turn, quoted};
 

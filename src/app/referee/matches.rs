@@ -6,22 +6,23 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::iter::Peekable;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
 
 use super::counted_games::{Entrants, GameSet, History, Resumption};
 use super::entry::{Entry, Version, stderr_below};
 use super::game::{self, Ending};
 use super::results::{Summary, Tally};
 use super::schedule::{Match, PlannedGame, Schedule, round_of};
-use crate::app::batch::{Recorder, open_log};
 use crate::app::client::{Client, Fault, Listener, Settings, kill_all};
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, ProgressBar, lock, warn};
+use crate::app::files::{Recorder, open_log};
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, ProgressBar, warn};
 use crate::app::record::{Excluded, FORMAT, Record, Records, Termination};
 use crate::game::{Player, Rules, escape_controls, join_list, pluralize, quoted};
 
@@ -56,18 +57,18 @@ pub(crate) fn run_match(config: &Match) -> Result<(Summary, Option<Failure>), Fa
                 drop(working);
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-                lock(scheduler).fail(Failure::failed(format!("cannot start a thread: {error}")));
+                scheduler.lock().fail(Failure::failed(format!("cannot start a thread: {error}")));
             }
         }
         drop(working);
         let mut interval = FIRST_SCORE_INTERVAL;
         while all_ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-            lock(&scheduler).print_score();
+            scheduler.lock().print_score();
             interval = (2 * interval).min(MAX_SCORE_INTERVAL);
         }
     });
 
-    let (tally, failure) = scheduler.into_inner().unwrap_or_else(PoisonError::into_inner).close();
+    let (tally, failure) = scheduler.into_inner().close();
     tally.repeat_warning().inspect(|message| warn(message));
     Ok((tally.summary(entrants.excluded.clone()), failure))
 }
@@ -425,10 +426,10 @@ impl<'a> Worker<'a> {
     /// Plays games until there are no more. A failure here also ends the other workers' games.
     fn run(mut self, entrants: &Entrants, scheduler: &Mutex<Scheduler>) {
         self.clients.iter_mut().for_each(|client| client.allow_time_to_start(TIME_TO_RESTART));
-        let mut games = std::iter::from_fn(|| lock(scheduler).next_game());
+        let mut games = std::iter::from_fn(|| scheduler.lock().next_game());
         let decide = |game| signals::unless_received(self.decide(game, entrants, scheduler));
         if let Err(failure) = games.try_for_each(decide) {
-            lock(scheduler).fail(failure);
+            scheduler.lock().fail(failure);
             kill_all();
         }
     }
@@ -443,7 +444,7 @@ impl<'a> Worker<'a> {
         let [p1, p2] = players.map(|place| entrants.names[place].clone());
         self.log(format_args!("game {index}: {p1} against {p2}"));
         let (heaps, mut moves) = (config.openings.get(game.round), Vec::new());
-        let forfeits_of = |side: Player| lock(scheduler).forfeits[players[side.index()]];
+        let forfeits_of = |side: Player| scheduler.lock().forfeits[players[side.index()]];
 
         // If both engines are withdrawn, each loses its game as `p1`.
         let unplayed = [Player::P1, Player::P2].into_iter().find_map(|side| {
@@ -475,7 +476,8 @@ impl<'a> Worker<'a> {
             _ => Duration::ZERO,
         };
         // An engine that was killed because the match is ending has forfeited nothing.
-        if reason.is_some() && (signals::received_within(wait) || lock(scheduler).failure.is_some())
+        if reason.is_some()
+            && (signals::received_within(wait) || scheduler.lock().failure.is_some())
         {
             return Err(Failure::Interrupted);
         }
@@ -506,7 +508,7 @@ impl<'a> Worker<'a> {
             entries: None,
         };
         self.log(format_args!("game {index}: {} wins ({termination})", record.name(record.winner)));
-        lock(scheduler).finish_game(players, record)
+        scheduler.lock().finish_game(players, record)
     }
 
     /// Ends the processes of all engines but these two, and gives their clients.
@@ -539,7 +541,7 @@ impl Log {
     }
 
     fn write(&self, worker: u64, text: impl Display) {
-        let mut file = lock(&self.file);
+        let mut file = self.file.lock();
         let seconds = self.start.elapsed().as_secs_f64();
         let line = format!("{seconds:.6} [{worker}] {}\n", escape_controls(&text.to_string()));
         if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {

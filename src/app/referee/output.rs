@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::entry::stderr_below;
 use super::feedback::{Blunder, Blunders, Forfeit, Forfeits, Moment};
 use super::results::{PairingResult, Standing, Summary, WinsAndLosses};
-use crate::app::console::json;
+use crate::app::program::json;
 use crate::app::record::{Excluded, Termination};
 use crate::game::{escape_controls, join_list, pluralize};
 

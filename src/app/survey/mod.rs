@@ -7,17 +7,18 @@ mod report;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, Cursor, Read, Write};
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
+use parking_lot::Mutex;
 pub use record::SurveyRecord;
 use record::{SurveyLimits, record_of};
 pub use report::Report;
 use rustc_hash::FxHashSet;
 
-use crate::app::batch::{Recorder, Shard, map_in_order};
-use crate::app::console::{Failure, ProgressBar, Work, WorkArgs, json, lock};
+use crate::app::files::Recorder;
+use crate::app::parallel::{Shard, map_in_order};
+use crate::app::program::{Failure, ProgressBar, Work, WorkArgs, json};
 use crate::game::{Game, Lines, Table, pluralize};
 use crate::search::Halt;
 
@@ -142,7 +143,7 @@ impl Survey {
                 Ok(game) => game,
                 Err(error) => return Some(Err(Failure::from(error))),
             };
-            *lock(&latest) = game.clone();
+            *latest.lock() = game.clone();
             match stop.check().and_then(|_| record_of(&game, self.limits, (&stop).into())) {
                 Ok(record) => Some(json::line(&record).map_err(Failure::from)),
                 Err(Halt::Cancelled | Halt::Deadline) => {
@@ -166,7 +167,7 @@ impl Survey {
                     io::stdout().write_all(&lines)?;
                 }
             }
-            progress.show_count(done, lock(&latest));
+            progress.show_count(done, latest.lock());
             solved
         };
         map_in_order(ours, args.threads.into(), solve, |results| {

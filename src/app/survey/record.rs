@@ -9,7 +9,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_with::{As, DisplayFromStr};
 
-use crate::app::batch::Fingerprint;
+use crate::app::parallel::Fingerprint;
 use crate::app::record::StoredRecord;
 use crate::game::{Game, InputError, Play, with_commas};
 use crate::search::{Budget, Halt};

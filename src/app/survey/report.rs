@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use indexmap::IndexMap;
 
 use super::record::{Figures, SurveyLimits, SurveyRecord, SurveyResult};
-use crate::app::console::warn;
+use crate::app::program::warn;
 use crate::app::record::{ReadError, RecordReader};
 use crate::game::{Game, Play, pluralize, with_commas};
 

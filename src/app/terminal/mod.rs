@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 
 use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, Prompt, STRONG, StatusLine, say, show};
 
-use crate::app::batch::Recorder;
-use crate::app::console::signals::Exit;
-use crate::app::console::{Failure, signals, warn};
+use crate::app::files::Recorder;
 use crate::app::play::hint::{self, Hint};
 use crate::app::play::opponent::{EngineFailure, EngineOptions, Opponent};
 use crate::app::play::session::{ComputerMove, Session, Status};
 use crate::app::play::setup::{Setup, Side};
 use crate::app::play::{sentences, turns};
+use crate::app::program::signals::Exit;
+use crate::app::program::{Failure, signals, warn};
 use crate::app::protocol::Info;
 use crate::app::record::Record;
 use crate::search::{Cancel, Outcome};

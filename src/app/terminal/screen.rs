@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-use crate::app::console::Failure;
+use crate::app::program::Failure;
 use crate::game::{LineError, Lines, escape_controls};
 
 const PROMPT: &str = "Your move: ";

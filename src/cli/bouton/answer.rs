@@ -108,7 +108,7 @@ struct JsonError<'a> {
 }
 
 /// Nothing here can steer a terminal, since an error has already escaped the words that it quotes.
-/// So this does without `console::json`, whose second look at every string would slow a long list.
+/// So this does without `program::json`, whose second look at every string would slow a long list.
 fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")

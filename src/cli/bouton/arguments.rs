@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use clap::builder::{ValueParser, ValueParserFactory};
 
-use crate::app::console::{Failure, Work, WorkArgs, warn};
+use crate::app::program::{Failure, Work, WorkArgs, warn};
 use crate::game::{Game, InputError, Play, Position, Rules, parse_number};
 use crate::games::read_position;
 use crate::search::Limits;

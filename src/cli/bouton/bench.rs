@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use crate::app::console::Failure;
+use crate::app::program::Failure;
 use crate::game::{Play, Position, Rules};
 use crate::search::Limits;
 use crate::solver::{Eval, Solver};

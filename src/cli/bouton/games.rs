@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::app::console::Failure;
+use crate::app::program::Failure;
 use crate::game::Game;
 use crate::games::NOTATIONS;
 

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::app::console::{self, Failure, Manual};
+use crate::app::program::{self, Failure, Manual};
 
 /// An engine and solver for Nim and the other heap games.
 ///
@@ -61,7 +61,7 @@ enum Command {
 }
 
 pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
-    console::run_program(args, |cli: Cli, describe| match cli.command {
+    program::run_program(args, |cli: Cli, describe| match cli.command {
         None | Some(Command::Engine) => serve(),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Strategy(args)) => trees::strategy(args),

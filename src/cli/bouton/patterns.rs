@@ -7,7 +7,7 @@ use clap::builder::ArgPredicate;
 
 use super::arguments::{self, Setup};
 use super::trees::refusal;
-use crate::app::console::{Failure, Work, json};
+use crate::app::program::{Failure, Work, json};
 use crate::game::{Position, pluralize, with_commas};
 use crate::games::rule::{Conjecture, heap_count};
 use crate::solver::Eval;

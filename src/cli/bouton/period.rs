@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufWriter, Write};
 use std::ops::ControlFlow;
 
-use crate::app::console::{Failure, Work, WorkArgs, json, warn};
+use crate::app::program::{Failure, Work, WorkArgs, json, warn};
 use crate::app::survey::record::largest_value;
 use crate::game::{Game, Period, Play, Rules};
 use crate::search::{Budget, Halt, Progress};
@@ -11,7 +11,7 @@ use crate::theory::period::PeriodSearch;
 use crate::theory::values::NimValues;
 
 use super::arguments::{HeapGameArg, TIME_RAN_OUT, warn_past_limit, whole_number};
-use crate::app::batch::checkpoint::{Checkpoint, CheckpointArgs};
+use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
 
 /// Prove the period of a game's normal-play nim-values
 ///

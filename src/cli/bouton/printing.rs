@@ -2,7 +2,7 @@
 
 use std::io::{self, StdoutLock, Write};
 
-use crate::app::console::{Failure, Work};
+use crate::app::program::{Failure, Work};
 use crate::search::{Halt, Limits};
 
 /// The limits are checked, and the output sent on, after this many bytes.

@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::arguments::{
     HeapGameArg, TIME_RAN_OUT, is_short_of_time, warn_past_limit, whole_number,
 };
-use crate::app::console::{Failure, Work, WorkArgs, json};
+use crate::app::program::{Failure, Work, WorkArgs, json};
 use crate::game::{Code, Game};
 use crate::search::{Halt, Progress};
 use crate::theory::quotient::{Growth, MAX_HEAP, Quotient, QuotientBuilder};

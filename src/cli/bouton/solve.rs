@@ -4,16 +4,17 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, StdoutLock, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
+use parking_lot::Mutex;
 
 use super::answer::{Answer, Format};
 use super::arguments::{DEFAULT_HASH, Setup, whole_number};
-use crate::app::batch::BackgroundReader;
-use crate::app::batch::checkpoint::{Checkpoint, CheckpointArgs};
-use crate::app::console::{Failure, Work, lock, warn};
+use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
+use crate::app::files::BackgroundReader;
+use crate::app::program::{Failure, Work, warn};
 use crate::game::{Game, ListError, Position, PositionList, Rules, decode, pluralize};
 use crate::games::read_sum;
 use crate::search::Limits;
@@ -97,7 +98,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
         Some(path) => run.solve_file(path, args.keep_going),
         None => run.solve(&position.unwrap_or_default()),
     };
-    let saved = checkpoint.map_or(Ok(()), |file| lock(&file).save(|body| run.solver.save(body)));
+    let saved = checkpoint.map_or(Ok(()), |file| file.lock().save(|body| run.solver.save(body)));
     let flushed = out.borrow_mut().flush();
     saved?;
     flushed?;
@@ -129,7 +130,7 @@ fn go_on_from(
     let checkpoint = Arc::new(Mutex::new(checkpoint));
     let shared = Arc::clone(&checkpoint);
     solver.set_on_poll(move |solver| {
-        let mut checkpoint = lock(&shared);
+        let mut checkpoint = shared.lock();
         // A failure does not end the work, since the next save may succeed.
         if checkpoint.is_due()
             && let Err(Failure::Failed(message)) = checkpoint.save(|body| solver.save(body))

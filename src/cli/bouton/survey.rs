@@ -7,9 +7,10 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use super::arguments::whole_number;
-use crate::app::batch::{Shard, open_input};
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, WorkArgs};
+use crate::app::files::open_input;
+use crate::app::parallel::Shard;
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, WorkArgs};
 use crate::app::survey::record::{MAX_HEAP, SurveyLimits};
 use crate::app::survey::{Games, Report, Survey, octal_games, read_games};
 use crate::game::{Play, with_commas};

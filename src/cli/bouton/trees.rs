@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 
 use super::arguments::{self, Setup};
 use super::printing::print_whole;
-use crate::app::console::{self, Failure, Work};
+use crate::app::program::{self, Failure, Work};
 use crate::search::Halt;
 use crate::solver::Eval;
 use crate::tree::{
@@ -149,7 +149,7 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
     let (position, format) = (common.setup.position(&common.heaps)?, common.format());
     let (mut solver, limits, work) = common.setup.start(args.eval)?;
     if merge && !share && !solver.rules().game.has_independent_heaps() {
-        console::warn("--merge needs one game of independent heaps; --share works in any game");
+        program::warn("--merge needs one game of independent heaps; --share works in any game");
     }
     let max_nodes = common.max_nodes;
     let options = TreeOptions { depth, pruning, leaves, merge, share, blank, max_nodes };
@@ -175,7 +175,7 @@ fn print(work: &Work, tree: Tree, format: Option<Format>) -> Result<(), Failure>
     let tree = ManuallyDrop::new(tree);
     let Some(format) = format else {
         return print_whole(work, |out| {
-            console::json::write(&mut *out, &*tree)?;
+            program::json::write(&mut *out, &*tree)?;
             writeln!(out)
         });
     };

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::arguments::{HeapGameArg, TIME_RAN_OUT, is_short_of_time, whole_number};
-use crate::app::console::{Failure, Work, WorkArgs, json};
+use crate::app::program::{Failure, Work, WorkArgs, json};
 use crate::game::{Game, join_list};
 use crate::search::{Budget, Halt, Progress};
 use crate::theory::values::NimValues;

@@ -13,9 +13,10 @@ use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 use super::period::PeriodReport;
-use crate::app::batch::{map_in_order, open_input};
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, ProgressBar};
+use crate::app::files::open_input;
+use crate::app::parallel::map_in_order;
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, ProgressBar};
 use crate::app::record::{ReadError, RecordReader};
 use crate::app::survey::record::{self, Figures, SurveyRecord, SurveyResult};
 use crate::game::{Game, LineError, Lines, Period, escape_controls, pluralize};

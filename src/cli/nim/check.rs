@@ -6,8 +6,8 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 
 use crate::app::client::Launch;
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, json};
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, json};
 use crate::app::protocol::Dialect;
 use crate::app::referee::{CheckResult, CheckResults, check_engine, positive_seconds};
 use crate::game::{Game, Play, Rules, pluralize};

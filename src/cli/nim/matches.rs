@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 
-use crate::app::batch::Shard;
-use crate::app::console::{Failure, signals};
+use crate::app::parallel::Shard;
+use crate::app::program::{Failure, signals};
 use crate::app::referee::{
     Entry, Match, Openings, OutputArgs, Sprt, positive_seconds, read_roster, run_match,
 };

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::app::console::{self, Failure, Manual};
+use crate::app::program::{self, Failure, Manual};
 
 /// Play Nim and other heap games against the computer, or referee engine against engine
 #[derive(Debug, Parser)]
@@ -39,9 +39,9 @@ enum Command {
 pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.collect();
     if let Some(message) = fastchess::translation(&args) {
-        return console::finish(Err(Failure::BadInput(message)));
+        return program::finish(Err(Failure::BadInput(message)));
     }
-    console::run_program(args.into_iter(), |cli: Cli, describe| match cli.command {
+    program::run_program(args.into_iter(), |cli: Cli, describe| match cli.command {
         None => play::run(cli.play),
         Some(Command::Match(args)) => matches::run(*args),
         Some(Command::Report(args)) => report::run(args),

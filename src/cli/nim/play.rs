@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 
-use crate::app::batch::Recorder;
 use crate::app::client::Launch;
-use crate::app::console::Failure;
+use crate::app::files::Recorder;
 use crate::app::play::opponent::EngineOptions;
 use crate::app::play::setup::Setup;
+use crate::app::program::Failure;
 use crate::app::referee::positive_seconds;
 use crate::app::terminal;
 use crate::game::{Game, Play, Rules};

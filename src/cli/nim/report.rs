@@ -5,8 +5,8 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::app::console::signals::{self, Exit};
-use crate::app::console::{Failure, ProgressBar, warn};
+use crate::app::program::signals::{self, Exit};
+use crate::app::program::{Failure, ProgressBar, warn};
 use crate::app::record::{ReadError, Record, Records};
 use crate::app::referee::{
     Feedback, History, OutputArgs, Reviewer, Sprt, Summary, Tally, positive_seconds,

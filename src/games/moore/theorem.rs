@@ -3,7 +3,8 @@
 
 use std::iter::{once, successors};
 use std::rc::Rc;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::game::{Cut, Play, Position, Turns};
 use crate::search::{Budget, Halt, Progress};
@@ -153,7 +154,7 @@ impl MooreValues {
             // A turn can leave any smaller number of sticks, as in one Nim heap.
             return Ok(Some(total(sizes)));
         }
-        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = self.table.lock();
         if table.get(sizes).is_none()
             && let Some(larger) = table.extended_to(sizes, self.k, budget)?
         {

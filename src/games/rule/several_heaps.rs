@@ -1,7 +1,6 @@
 //! The game of a rule that looks at several heaps at once, or at the whole position.
 
-use std::sync::{PoisonError, RwLock};
-
+use parking_lot::RwLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dense::{Contents, DenseTable};
@@ -39,7 +38,7 @@ impl SeveralHeaps {
     }
 
     fn entry(&self, contents: Contents, position: &Position) -> Option<u32> {
-        let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
+        let tables = self.tables.read();
         tables.filled.get(&contents)?.get(position.heaps())
     }
 
@@ -52,7 +51,7 @@ impl SeveralHeaps {
         if excess > TABLE_ADVANTAGE || self.entry(contents, position).is_some() {
             return None;
         }
-        let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
+        let tables = self.tables.read();
         if tables.failed.get(&heaps.len()).is_some_and(|&failed| largest >= failed) {
             return None;
         }
@@ -95,7 +94,7 @@ impl SeveralHeaps {
             Err(Halt::Work) => return Ok(()),
             other => other?,
         };
-        let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.tables.write();
         match table {
             Some(table) => drop(tables.filled.insert(contents, table)),
             None => drop(tables.failed.insert(heaps, position.largest_heap())),

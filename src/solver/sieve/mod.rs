@@ -17,10 +17,10 @@ mod refutations;
 mod tablebase;
 
 use std::io::{self, Read, Write};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use board::{SieveBoard, SieveCache, SieveTables};
 use options::{OptionLists, ReducedPosition};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use quotient_outcomes::QuotientOutcomes;
 use refutations::Refutations;
 use tablebase::{Plan, Tablebase};
@@ -145,12 +145,12 @@ impl SieveSearch {
     }
 
     pub fn read(&self) -> SieveReader<'_> {
-        let store = self.store.read().unwrap_or_else(PoisonError::into_inner);
+        let store = self.store.read();
         SieveReader { search: self, store }
     }
 
     fn write(&self) -> RwLockWriteGuard<'_, Store> {
-        self.store.write().unwrap_or_else(PoisonError::into_inner)
+        self.store.write()
     }
 
     /// Writes its tables, after the reductions that give their keys a meaning.

@@ -7,7 +7,7 @@
 #[cfg(feature = "parallel")]
 use std::{
     panic::AssertUnwindSafe,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -108,8 +108,8 @@ pub(super) fn share<W: Send, T>(
     match workspaces {
         #[cfg(feature = "parallel")]
         [own, others @ ..] if !others.is_empty() => {
-            let tasks = Mutex::new(tasks);
-            let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let tasks = parking_lot::Mutex::new(tasks);
+            let next = || tasks.lock().next();
             let work =
                 &|workspace: &mut W| std::iter::from_fn(next).for_each(|task| job(workspace, task));
             rayon_core::in_place_scope(|scope| {

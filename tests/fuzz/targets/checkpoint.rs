@@ -4,7 +4,7 @@
 
 use std::io::Cursor;
 
-use bouton::app::batch::checkpoint;
+use bouton::app::checkpoint;
 use bouton::game::{Play, Rules};
 use bouton::solver::Solver;
 

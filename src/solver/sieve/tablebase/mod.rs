@@ -15,11 +15,11 @@ mod tests;
 use std::io::{self, Read, Write};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use builder::{Block, Builder};
 use layout::{HALF, Layout, Shape, weigh};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::options::{OptionLists, ReducedPosition};
 use crate::search::word_io::{self, damaged};
@@ -161,7 +161,7 @@ impl Tablebase {
     }
 
     fn unclaimed(&self) -> MutexGuard<'_, usize> {
-        self.unclaimed.lock().unwrap_or_else(PoisonError::into_inner)
+        self.unclaimed.lock()
     }
 
     #[inline]

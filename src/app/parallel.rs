@@ -1,20 +1,16 @@
-//! What long runs of many games share, whether they are matches or surveys: their files, a hash that
-//! names a run, and the division of the games among processes and threads.
-
-pub mod checkpoint;
-mod files;
+//! The division of a match or a survey among processes and threads, and the hash by which its parts
+//! know that they are of one run.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-pub use files::Recorder;
-pub(crate) use files::{BackgroundReader, new_game_id, open_input, open_log};
+use parking_lot::Mutex;
 
-use crate::app::console::{Failure, lock};
+use crate::app::program::Failure;
 use crate::game::{InputError, quoted};
 use crate::search::random::mix;
 
@@ -96,7 +92,7 @@ pub(crate) fn map_in_order<T, R: Send>(
     let (items, finished) = (Mutex::new(items.fuse().enumerate()), Mutex::new(Vec::new()));
     let (taken, has_ended) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work_on_next = || {
-        let (index, item) = lock(&items).next()?;
+        let (index, item) = items.lock().next()?;
         while !has_ended.load(Ordering::Relaxed) {
             if index < taken.load(Ordering::Relaxed) + MAX_AHEAD {
                 let result = work(item);
@@ -114,7 +110,8 @@ pub(crate) fn map_in_order<T, R: Send>(
             for sender in std::iter::repeat_n(sender, threads) {
                 let (work_on_next, finished) = (&work_on_next, &finished);
                 let thread = thread::Builder::new().spawn_scoped(scope, move || {
-                    std::iter::from_fn(work_on_next).for_each(|result| lock(finished).push(result));
+                    std::iter::from_fn(work_on_next)
+                        .for_each(|result| finished.lock().push(result));
                     drop(sender);
                 });
                 thread
@@ -122,14 +119,14 @@ pub(crate) fn map_in_order<T, R: Send>(
             }
             let (mut waiting, mut due) = (BTreeMap::new(), 0);
             while running.recv_timeout(HANDOVER_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
-                let results = std::mem::take(&mut *lock(&finished));
+                let results = std::mem::take(&mut *finished.lock());
                 waiting.extend(results);
                 let ready: Vec<R> = (due..).map_while(|index| waiting.remove(&index)).collect();
                 due += ready.len();
                 take(ready)?;
                 taken.store(due, Ordering::Relaxed);
             }
-            waiting.extend(lock(&finished).drain(..));
+            waiting.extend(finished.lock().drain(..));
             take(waiting.into_values().collect())
         };
         run().inspect_err(|_| has_ended.store(true, Ordering::Relaxed))

@@ -11,12 +11,14 @@
 //! [`divert_ctrl_c`].
 
 use std::io;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError, TryLockError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::program::Failure;
+use parking_lot::Mutex;
+
+use super::run::Failure;
 
 /// How long a command has to print its results, in case it is stuck, as in reading a terminal.
 const TIME_TO_PRINT: Duration = Duration::from_secs(2);
@@ -50,7 +52,7 @@ pub(crate) fn catch(exit: Exit) {
 
 /// Adds an action that runs, on another thread, when a signal asks the command to stop.
 pub(crate) fn on_stop(action: impl FnOnce() + Send + 'static) {
-    lock(&ON_STOP).push(Box::new(action));
+    ON_STOP.lock().push(Box::new(action));
 }
 
 /// Runs `work`. The first Ctrl-C in that time runs `action`, and does not stop the command.
@@ -58,15 +60,15 @@ pub(crate) fn divert_ctrl_c<T>(
     action: impl FnOnce() + Send + 'static,
     work: impl FnOnce() -> T,
 ) -> T {
-    *lock(&ON_CTRL_C) = Some(Box::new(action));
+    *ON_CTRL_C.lock() = Some(Box::new(action));
     let result = work();
-    *lock(&ON_CTRL_C) = None;
+    *ON_CTRL_C.lock() = None;
     result
 }
 
 /// Runs `work` to its end, even if a signal comes and it takes longer than the time to print.
 pub(crate) fn without_exit<T>(work: impl FnOnce() -> T) -> T {
-    let _held = lock(&EXIT);
+    let _held = EXIT.lock();
     work()
 }
 
@@ -89,25 +91,20 @@ pub(crate) fn unless_received<T>(result: Result<T, Failure>) -> Result<T, Failur
     if received() { Err(Failure::Interrupted) } else { result }
 }
 
-/// Locks a mutex whose data stays valid through a panic, and may still need cleaning up after one.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn respond(is_ctrl_c: bool, exit: Exit) {
-    if is_ctrl_c && let Some(action) = lock(&ON_CTRL_C).take() {
+    if is_ctrl_c && let Some(action) = ON_CTRL_C.lock().take() {
         return action();
     }
     RECEIVED.store(true, Ordering::SeqCst);
-    let actions = std::mem::take(&mut *lock(&ON_STOP));
+    let actions = std::mem::take(&mut *ON_STOP.lock());
     for action in actions {
         action();
     }
     if exit == Exit::AfterResults {
         thread::sleep(TIME_TO_PRINT);
         // The time to print starts again after any work that had to be finished.
-        while matches!(EXIT.try_lock(), Err(TryLockError::WouldBlock)) {
-            drop(lock(&EXIT));
+        while EXIT.is_locked() {
+            drop(EXIT.lock());
             thread::sleep(TIME_TO_PRINT);
         }
     }

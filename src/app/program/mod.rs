@@ -1,11 +1,10 @@
 //! What the two binaries share as command-line programs.
 
 pub(crate) mod json;
-mod program;
+mod run;
 pub(crate) mod signals;
 mod work;
 
-pub use program::{Failure, Manual, finish, run_program, warn};
-pub(crate) use signals::lock;
+pub use run::{Failure, Manual, finish, run_program, warn};
 pub(crate) use work::parse_seconds;
 pub use work::{ProgressBar, Work, WorkArgs};

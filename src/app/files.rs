@@ -15,7 +15,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, anyhow, bail, ensure};
 use same_file::Handle;
 
-use crate::app::console::json;
+use crate::app::program::json;
 use crate::app::record::{ReadError, Record, RecordReader, StoredRecord};
 use crate::game::{decode, escape_controls};
 

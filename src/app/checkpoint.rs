@@ -17,7 +17,7 @@ use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
 use super::files::{CHECKPOINT_SIGNATURE, open_locked, standard_stream_of};
-use crate::app::console::{Failure, parse_seconds, signals};
+use crate::app::program::{Failure, parse_seconds, signals};
 use crate::game::{Game, Rules, quoted};
 
 /// It must be raised whenever the layout of the file, or of any command's body, changes.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
-use super::program::{Failure, warn};
+use super::run::{Failure, warn};
 use super::signals::{self, Exit};
 use crate::game::quoted;
 use crate::search::{Cancel, Limits};
