@@ -25,7 +25,8 @@
 //! | [`games`] | the built-in games, rule text, and the list to which you can add your own |
 //! | [`theory`] | what is known without search: nim-values, periods and misère quotients |
 //! | [`solver`] | search and theory joined: the `Solver`, which proves outcomes, and the `Engine`, which plays |
-//! | [`tree`] | `Minimax`, which gives winning strategies; game trees, tables and their pictures |
+//! | [`tree`] | `Minimax`, which gives winning strategies; game trees, and their pictures |
+//! | [`patterns`] | tables of positions, plots of nim-values, and tests of a formula |
 //! | `cli` | the programs `bouton` and `nim`, as functions |
 //!
 //! The features `cli` and `gui` are on by default, and serve only the programs. Without them the
@@ -42,6 +43,7 @@ pub mod cli;
 pub mod collections;
 pub mod game;
 pub mod games;
+pub mod patterns;
 pub mod search;
 pub mod solver;
 pub mod theory;

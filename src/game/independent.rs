@@ -64,6 +64,22 @@ impl Ruleset for IndependentHeaps {
         !position.heaps().iter().any(|&size| self.has_move(size))
     }
 
+    /// A split names all of its parts.
+    fn in_words(&self, position: &Position, turn: &Turn) -> String {
+        let Some(Move { heap, take, split }) = turn.single() else { return turn.in_words() };
+        let rest = position.heaps()[heap - 1] - take;
+        let parts = match split {
+            Some(Rest::InTwo(stay)) => join_list([stay, rest - stay], "and"),
+            Some(Rest::InThree(stay, next)) => join_list([stay, next, rest - stay - next], "and"),
+            Some(Rest::GrownTo(_)) | None => return turn.in_words(),
+        };
+        if take == 0 {
+            format!("split heap {heap} into {parts}")
+        } else {
+            format!("take {take} from heap {heap} and split the rest into {parts}")
+        }
+    }
+
     fn last_turn_in_words(&self) -> &'static str {
         let clears_the_table = self.rule.is_subtraction() && self.has_move(1);
         if clears_the_table { "takes the last stick" } else { "makes the last move" }

@@ -222,7 +222,11 @@ impl Ruleset for Sum {
         let Some((_, part, alone)) = self.locate(position, turn) else { return turn.to_string() };
         let words = part.game.in_words(&part.position, &alone);
         // A game that has no words of its own is given the heaps' numbers in the whole position.
-        let words = if words == alone.in_words() { turn.in_words() } else { words };
+        let words = match words {
+            _ if part.game.has_independent_heaps() => part.game.in_words(position, turn),
+            plain if plain == alone.in_words() => turn.in_words(),
+            own => own,
+        };
         format!("{words} in {}", part.written())
     }
 

@@ -129,8 +129,7 @@ impl Octal {
         if clauses.is_empty() {
             return "No heap has a move.".to_owned();
         }
-        let sentence = clauses.join("; or ");
-        format!("{}{}.", sentence[..1].to_uppercase(), &sentence[1..])
+        crate::game::capital(&clauses.join("; or ")) + "."
     }
 }
 

@@ -12,21 +12,18 @@
 //!
 //! A [`Stack`] of frames takes the place of the recursion.
 
-use serde::Serialize;
-
 use super::nodes::{Edge, NodeKind, Tree, Window};
 use crate::collections::Stack;
 use crate::game::pluralize;
 
 /// One thing that alpha-beta does, with the state of its node afterwards.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     /// The place in [`Tree::nodes`] of the node that it is at.
     pub node: usize,
     /// What happens there.
     pub event: Event,
     /// α and β.
-    #[serde(flatten)]
     pub window: Window,
     /// The best value that the node has seen so far.
     pub value: Option<i32>,
@@ -37,8 +34,7 @@ pub struct Step {
 }
 
 /// The kinds of [`Step`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The search comes down to a node that has children.
     Enter,

@@ -5,8 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::nodes::{Edge, Node, NodeKind, NodeState};
-use super::settings::MAX_NODES;
+use super::nodes::{Edge, MAX_NODES, Node, NodeKind, NodeState};
 use crate::collections::Queue;
 use crate::search::{Halt, Limits};
 use crate::theory::check_room;

@@ -6,10 +6,9 @@ use std::mem;
 use rustc_hash::FxHashSet;
 
 use super::builder::{Builder, TreeError};
-use super::nodes::{Edge, Node, NodeKind, Tree, position_in_rules};
-use super::settings::{Leaves, Pruning, TreeOptions};
+use super::nodes::{Edge, Leaves, Node, NodeKind, Pruning, Tree, TreeOptions, position_in_rules};
 use crate::collections::Stack;
-use crate::game::{Game, Position, Random, Rules, Turns, pluralize};
+use crate::game::{Game, Position, Random, Rules, Turns, capital, pluralize};
 use crate::search::{Halt, Limits};
 use crate::solver::Solver;
 
@@ -59,32 +58,30 @@ impl Tree {
 
     fn value_leaves(&mut self, solver: &mut Solver, limits: &Limits) -> Result<(), TreeError> {
         let options = &self.options;
-        let is_leaf = |node: &Node| node.children.is_empty();
+        if options.leaves == Leaves::OfGame && options.depth.is_some() {
+            solver.prepare_for(&self.nodes[0].state, limits);
+            limits.check()?;
+        }
+        let leaves: Vec<&mut Node> =
+            self.nodes.iter_mut().filter(|node| node.children.is_empty()).collect();
         let values: Vec<i32> = match &options.leaves {
             Leaves::Given(values) => values.clone(),
             Leaves::Random(seed) => {
                 let mut random = Random::new(*seed);
-                let leaves = self.nodes.iter().filter(|node| is_leaf(node));
-                leaves.map(|_| 1 + random.below(MAX_RANDOM_VALUE) as i32).collect()
+                leaves.iter().map(|_| 1 + random.below(MAX_RANDOM_VALUE) as i32).collect()
             }
             Leaves::OfGame => {
-                if options.depth.is_some() {
-                    solver.prepare_for(&self.nodes[0].state, limits);
-                    limits.check()?;
-                }
                 let value = |Node { kind, state, .. }: &Node| {
-                    let is_over = self.game.is_over(state);
-                    let for_mover = if is_over {
+                    let for_mover = if self.game.is_over(state) {
                         solver.rules().play.outcome_with_no_move()
                     } else {
                         solver.known_outcome(state)
                     };
                     (if *kind == NodeKind::Min { -for_mover } else { for_mover }).sign() as i32
                 };
-                self.nodes.iter().filter(|node| is_leaf(node)).map(value).collect()
+                leaves.iter().map(|leaf| value(leaf)).collect()
             }
         };
-        let leaves: Vec<&mut Node> = self.nodes.iter_mut().filter(|node| is_leaf(node)).collect();
         if leaves.len() != values.len() {
             let (needed, given) = (pluralize(leaves.len() as u64, "value"), values.len());
             let refusal = format!("the tree needs {needed}, one for each leaf, but got {given}");
@@ -102,13 +99,13 @@ impl Tree {
 
     /// Works out all that follows from the values of the leaves.
     fn solve(&mut self) {
-        match self.options.pruning {
-            Pruning::None => self.back_up_values(),
-            Pruning::AfterWin => {
-                self.back_up_values();
-                self.mark_moves_after_wins();
-            }
-            Pruning::AlphaBeta => self.mark_alpha_beta(),
+        if self.is_for_alpha_beta() {
+            self.mark_alpha_beta();
+        } else {
+            self.back_up_values();
+        }
+        if self.options.pruning == Pruning::AfterWin {
+            self.mark_moves_after_wins();
         }
         if !self.is_graph() {
             self.mark_best_line();
@@ -167,7 +164,7 @@ impl Tree {
         // With values of someone's own, it does not matter who would win the game.
         let rule = if self.has_own_values() { rules.game.rule() } else { rules.summary() };
         let method = self.method();
-        let (last_note, key) = if options.blank {
+        let (last_note, legend) = if options.blank {
             self.title = format!("{heading}.");
             let task = match options.pruning {
                 _ if options.share => "Mark each position as N or P.",
@@ -181,12 +178,11 @@ impl Tree {
         } else {
             let (verdict, saving) = (self.verdict(), self.saving());
             self.title = format!("{heading}, {verdict}.{saving}");
-            let (first, rest) = verdict.split_at(1);
-            (format!("{}{rest}.{saving}", first.to_uppercase()), self.key())
+            (format!("{}.{saving}", capital(&verdict)), self.legend())
         };
         let is_for_class = options.blank || self.is_for_alpha_beta();
         let setting = if is_for_class { format!("{rule}\n{method}\n") } else { String::new() };
-        self.introduction = format!("{}\n{setting}{key}\n\n", self.title);
+        self.introduction = format!("{}\n{setting}{legend}\n\n", self.title);
         // A picture of a tree also says what is written in a node and on a move.
         let example = self.root().children.first().filter(|_| !options.share).map(|edge| {
             let words = rules.game.in_words(&self.root().state, &edge.played);
@@ -228,15 +224,16 @@ impl Tree {
         .to_owned()
     }
 
-    fn saving(&self) -> String {
-        let Some(saved) = self.saved() else { return String::new() };
+    /// A sentence on what pruning saves, after a space. It is empty if there is no pruning.
+    pub(crate) fn saving(&self) -> String {
+        let Some(saved) = self.pruned_count() else { return String::new() };
         let search = if self.is_for_alpha_beta() { "Alpha-beta" } else { "Stopping at a win" };
         let visited = pluralize((self.nodes.len() - saved) as u64, "node");
         format!(" {search} visits {visited} and skips {saved}.")
     }
 
     /// What the signs of the text form mean.
-    fn key(&self) -> &'static str {
+    fn legend(&self) -> &'static str {
         if !self.is_graph() {
             "Values are for Max, and * marks the best line."
         } else if self.nodes.iter().all(|node| node.value != Some(0)) {

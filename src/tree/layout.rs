@@ -10,8 +10,8 @@ use crate::search::{Halt, Limits};
 use crate::theory::check_room;
 
 /// The width of a character, in the monospace font of the labels.
-pub(super) const CHARACTER_WIDTH: i64 = 8;
-pub(super) const LINE_HEIGHT: i64 = 16;
+pub const CHARACTER_WIDTH: i64 = 8;
+pub const LINE_HEIGHT: i64 = 16;
 /// The memory that a layout needs for each node and each move.
 const BYTES_PER_ITEM: usize = 128;
 
@@ -45,13 +45,13 @@ const MAX_ROWS_CHECKED: usize = 24;
 const CLEARANCE: i64 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Point {
+pub struct Point {
     pub x: i64,
     pub y: i64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rectangle {
+pub struct Rectangle {
     pub centre: Point,
     pub width: i64,
     pub height: i64,
@@ -64,7 +64,7 @@ impl Rectangle {
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub struct Layout {
     pub placed: Vec<Placed>,
     /// The moves of a graph, each a curve and the node that it leads to. Those of a tree are given
     /// by [`Placed::parent`].
@@ -81,7 +81,7 @@ pub(super) struct Layout {
 
 /// One appearance of a node.
 #[derive(Default)]
-pub(super) struct Placed {
+pub struct Placed {
     pub node: usize,
     /// The appearance that it hangs from, and which of that node's moves leads here.
     pub parent: Option<(usize, usize)>,
@@ -358,7 +358,7 @@ impl Layout {
 /// A quadratic Bézier curve: its start, its control point and its end. The control point is halfway
 /// down, so y grows evenly as the curve's parameter goes from 0 to 1.
 #[derive(Clone, Copy)]
-pub(super) struct Curve(pub [Point; 3]);
+pub struct Curve(pub [Point; 3]);
 
 impl Curve {
     /// The control point of the part between two parameters. If they are equal, it is the point of
@@ -400,29 +400,11 @@ fn node_width(text_width: i64) -> i64 {
 }
 
 /// A count as a factor of a length.
-pub(super) fn times(count: usize) -> i64 {
+pub fn times(count: usize) -> i64 {
     i64::try_from(count).unwrap_or(i64::MAX)
 }
 
 /// The width of the longest line.
-pub(super) fn text_width(text: &str) -> i64 {
+pub fn text_width(text: &str) -> i64 {
     times(text.lines().map(|line| line.chars().count()).max().unwrap_or(0)) * CHARACTER_WIDTH
-}
-
-/// The lines of a text, broken at spaces so that none has more than `length` characters. A longer
-/// word is broken too.
-pub(super) fn wrapped(text: &str, length: usize) -> impl Iterator<Item = &str> {
-    text.split('\n').flat_map(move |line| {
-        let mut rest = Some(line);
-        iter::from_fn(move || {
-            let text = rest.take()?;
-            let Some((end, _)) = text.char_indices().nth(length) else { return Some(text) };
-            let (line, next) = match text[..end].rfind(' ') {
-                Some(space) => (&text[..space], &text[space + 1..]),
-                None => text.split_at(end),
-            };
-            rest = Some(next);
-            Some(line)
-        })
-    })
 }

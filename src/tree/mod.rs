@@ -1,4 +1,4 @@
-//! Proofs that a person can read: winning strategies, game trees, tables and plots.
+//! Proofs that a person can read: winning strategies and game trees.
 //!
 //! Start with [`Minimax::search`], in `strategy.rs`. It finds the winning [`Strategy`] of any game
 //! that implements [`State`](crate::search::State).
@@ -13,27 +13,21 @@
 mod alpha_beta;
 mod builder;
 mod game_tree;
-mod layout;
+pub(crate) mod layout;
 mod nodes;
 mod output;
-mod patterns;
-mod picture;
-mod plot;
-mod settings;
+pub(crate) mod picture;
 mod strategy;
-mod svg;
-mod table;
+pub(crate) mod svg;
 mod tikz;
 
 pub use alpha_beta::{Event, Step};
 pub use builder::TreeError;
-pub use nodes::{Edge, Node, NodeKind, NodeState, Tree, Window};
+pub use nodes::{
+    Edge, Leaves, MAX_NODES, Node, NodeKind, NodeState, Pruning, Tree, TreeOptions, Window,
+};
 pub use output::Format;
-pub use patterns::{Counterexample, Positions, Quantity};
-pub use plot::plot;
-pub use settings::{Leaves, MAX_NODES, Pruning, StrategyOptions, TreeOptions};
 pub use strategy::{Minimax, Strategy};
-pub use table::Table;
 
 /// Runs the manual's Rust examples with the doc tests.
 #[cfg(doctest)]

@@ -1,15 +1,19 @@
-//! [`Tree`], the list of nodes that is a strategy or a game tree, and its form in JSON.
+//! [`Tree`], the list of nodes that is a strategy or a game tree; its form in JSON; and the
+//! [`TreeOptions`] that a game tree is built with.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::ops::Not;
+use std::str::FromStr;
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use super::settings::{Leaves, Pruning, TreeOptions};
-use crate::game::{Game, Position, Rules, Turn};
+use crate::game::{Game, InputError, Position, Rules, Turn, quoted, words};
 use crate::search::State;
+
+/// The size past which a tree is refused, unless another is asked for.
+pub const MAX_NODES: u64 = 1_000_000;
 
 /// A strategy or a game tree. Its nodes hold a heap [`Position`], or the [`State`] of any game.
 ///
@@ -18,7 +22,8 @@ use crate::search::State;
 pub struct Tree<S: NodeState = Position> {
     pub(super) game: S::Game,
     pub(super) nodes: Vec<Node<S>>,
-    pub(super) title: String,
+    /// What the tree is and what it shows, in a sentence or two.
+    pub title: String,
     /// What the text form starts with.
     pub(super) introduction: String,
     /// The paragraphs above a picture, of which the first is its heading.
@@ -34,18 +39,24 @@ pub struct Node<S: NodeState = Position> {
     pub(super) kind: NodeKind,
     #[serde(rename = "heaps", serialize_with = "serialize_heaps")]
     pub(super) state: S,
+    /// The value for Max, or in a graph for the player to move: 1 for a win, -1 for a loss and 0
+    /// for unknown, unless the leaves were given values. A strategy has no values.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) value: Option<i32>,
+    pub value: Option<i32>,
+    /// α and β as alpha-beta leaves the node, if it visits it.
     #[serde(flatten)]
-    pub(super) window: Option<Window>,
+    pub window: Option<Window>,
+    /// Whether it is on the best line.
     #[serde(rename = "best", skip_serializing_if = "Not::not")]
-    pub(super) is_best: bool,
+    pub is_best: bool,
+    /// Whether pruning skips it.
     #[serde(rename = "pruned", skip_serializing_if = "Not::not")]
-    pub(super) is_pruned: bool,
+    pub is_pruned: bool,
     /// Whether a picture leaves out what lies below it.
     #[serde(skip)]
     pub(super) is_closed: bool,
-    pub(super) children: Vec<Edge<S::Move>>,
+    /// The moves that the tree has here. A finished game has none.
+    pub children: Vec<Edge<S::Move>>,
 }
 
 /// A move, and where it leads.
@@ -60,8 +71,9 @@ pub struct Edge<M = Turn> {
 }
 
 /// Who is to move at a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum NodeKind {
     /// In a strategy, the winner. One winning move is kept.
     Or,
@@ -110,25 +122,15 @@ impl<S: NodeState> Tree<S> {
         node.children.iter().map(|edge| &self.nodes[edge.node])
     }
 
-    /// What the tree is and what it shows, in a sentence or two.
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
-    /// The paragraphs above its picture: a heading, the rule, and how to read or fill in the tree.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
     /// How many nodes pruning skips, if that was asked.
-    pub fn saved(&self) -> Option<usize> {
+    pub fn pruned_count(&self) -> Option<usize> {
         let is_marked = self.options.pruning != Pruning::None && !self.options.blank;
         is_marked.then(|| self.nodes.iter().filter(|node| node.is_pruned).count())
     }
 
     /// Makes a picture of the tree end in dots at each node whose place `is_closed`. A graph of
     /// positions is always drawn whole.
-    pub fn close(&mut self, is_closed: impl Fn(usize) -> bool) {
+    pub fn collapse(&mut self, is_closed: impl Fn(usize) -> bool) {
         for (index, node) in self.nodes.iter_mut().enumerate() {
             node.is_closed = !node.children.is_empty() && is_closed(index);
         }
@@ -151,21 +153,24 @@ impl<S: NodeState> Tree<S> {
     }
 
     /// α and β as they are written.
-    pub fn bounds_text(&self, Window { alpha, beta }: Window) -> [String; 2] {
+    pub(super) fn bounds_text(&self, Window { alpha, beta }: Window) -> [String; 2] {
         [(alpha, "-∞"), (beta, "+∞")].map(|(bound, infinity)| {
             bound.map_or_else(|| infinity.to_owned(), |bound| self.value_text(bound))
         })
     }
 
-    /// `α=3 β=+∞`, or the spaces to write them in, if the node shows its bounds.
-    pub(super) fn window_text(&self, node: &Node<S>) -> Option<String> {
-        if !self.is_for_alpha_beta() || node.children.is_empty() {
-            None
-        } else if self.options.blank {
-            Some("α=___ β=___".to_owned())
-        } else {
-            let [alpha, beta] = self.bounds_text(node.window?);
-            Some(format!("α={alpha} β={beta}"))
+    /// `α=3 β=+∞`.
+    pub fn window_text(&self, window: Window) -> String {
+        let [alpha, beta] = self.bounds_text(window);
+        format!("α={alpha} β={beta}")
+    }
+
+    /// The window of a node, or the spaces to write it in, if the node shows one.
+    pub(super) fn shown_window(&self, node: &Node<S>) -> Option<String> {
+        match node.window {
+            _ if !self.is_for_alpha_beta() || node.children.is_empty() => None,
+            _ if self.options.blank => Some("α=___ β=___".to_owned()),
+            window => window.map(|window| self.window_text(window)),
         }
     }
 
@@ -196,16 +201,8 @@ impl<S: NodeState> Tree<S> {
 impl<S: NodeState> Node<S> {
     /// A node with no children, value or marks.
     pub(super) fn new(kind: NodeKind, state: S) -> Self {
-        Self {
-            kind,
-            state,
-            children: Vec::new(),
-            value: None,
-            window: None,
-            is_best: false,
-            is_pruned: false,
-            is_closed: false,
-        }
+        let (children, value, window, is_best, is_pruned, is_closed) = Default::default();
+        Self { kind, state, value, window, is_best, is_pruned, is_closed, children }
     }
 
     /// Who is to move.
@@ -216,32 +213,6 @@ impl<S: NodeState> Node<S> {
     /// The position.
     pub fn state(&self) -> &S {
         &self.state
-    }
-
-    /// The moves that the tree has here. A finished game has none.
-    pub fn children(&self) -> &[Edge<S::Move>] {
-        &self.children
-    }
-
-    /// The value for Max, or in a graph for the player to move: 1 for a win, -1 for a loss and 0
-    /// for unknown, unless the leaves were given values. A strategy has no values.
-    pub fn value(&self) -> Option<i32> {
-        self.value
-    }
-
-    /// α and β as alpha-beta leaves the node, if it visits it.
-    pub fn window(&self) -> Option<Window> {
-        self.window
-    }
-
-    /// Whether it is on the best line.
-    pub fn is_best(&self) -> bool {
-        self.is_best
-    }
-
-    /// Whether pruning skips it.
-    pub fn is_pruned(&self) -> bool {
-        self.is_pruned
     }
 
     /// Whether it is a P-position of a graph, so that every move to it wins.
@@ -263,6 +234,87 @@ impl NodeKind {
     }
 }
 
+/// Which game tree to show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeOptions {
+    /// Plies to the horizon, if there is one.
+    pub depth: Option<u64>,
+    /// Which nodes to mark as never visited.
+    pub pruning: Pruning,
+    /// Where the values of the leaves come from.
+    pub leaves: Leaves,
+    /// Whether to show a move in one of several equal heaps only once.
+    pub merge: bool,
+    /// Whether to show each position only once, which makes the tree a graph. A graph has no
+    /// pruning, and its leaves have the values of the game.
+    pub share: bool,
+    /// Whether to leave out all that a student is to work out.
+    pub blank: bool,
+    /// The size past which the tree is refused.
+    pub max_nodes: u64,
+}
+
+impl Default for TreeOptions {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            pruning: Pruning::None,
+            leaves: Leaves::OfGame,
+            merge: false,
+            share: false,
+            blank: false,
+            max_nodes: MAX_NODES,
+        }
+    }
+}
+
+/// How a search of the tree saves work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pruning {
+    /// It visits every node.
+    #[default]
+    None,
+    /// It skips a node's other moves once one of them wins.
+    AfterWin,
+    /// Textbook alpha-beta.
+    AlphaBeta,
+}
+
+/// The values, for Max, of the nodes that have no children.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Leaves {
+    /// Who has won, or at the horizon what the solver's `Eval` knows.
+    #[default]
+    OfGame,
+    /// These, from left to right.
+    Given(Vec<i32>),
+    /// Numbers from 1 to 20, which this seed decides.
+    Random(u64),
+}
+
+/// Reads `3,12,8`, with any of the separators that heaps may have, or `random` for the seed 0.
+impl FromStr for Leaves {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        if text.trim().eq_ignore_ascii_case("random") {
+            return Ok(Self::Random(0));
+        }
+        // A handout has the typographer's minus, and a list from a program has brackets.
+        let text = text.replace('−', "-").replace(['[', ']', '(', ')', '{', '}'], " ");
+        let read = |word: &str| {
+            word.parse().map_err(|_| {
+                InputError(format!(
+                    "{} is not a whole number within two billion of 0: write values such as \
+                     3,12,-8, or the word random",
+                    quoted(word)
+                ))
+            })
+        };
+        words(&text).map(read).collect::<Result<_, _>>().map(Self::Given)
+    }
+}
+
 /// What a node can hold. Every [`State`] has this trait, and so has a heap [`Position`].
 pub trait NodeState: Clone + Eq + Hash {
     /// What else is needed to know its moves. A [`State`] needs nothing.
@@ -277,13 +329,17 @@ pub trait NodeState: Clone + Eq + Hash {
     fn label(&self, game: &Self::Game) -> String;
 
     /// A move in notation. If `is_merged`, it stands for the same move in each equal heap.
-    fn move_label(&self, played: &Self::Move, is_merged: bool) -> String;
+    fn move_label(&self, _played: &Self::Move, _is_merged: bool) -> String {
+        String::new()
+    }
 
     /// A move as an instruction, such as `take 1 from heap 2 (2:1), leaving 1 1 1`.
     fn instruction(&self, game: &Self::Game, played: &Self::Move, next: &Self) -> String;
 
     /// Its heaps, which measure the memory that it takes. A [`State`] lists none.
-    fn heaps(&self) -> &[u64];
+    fn heaps(&self) -> &[u64] {
+        &[]
+    }
 }
 
 impl<S: State> NodeState for S {
@@ -299,16 +355,8 @@ impl<S: State> NodeState for S {
         self.to_string()
     }
 
-    fn move_label(&self, (): &(), _: bool) -> String {
-        String::new()
-    }
-
     fn instruction(&self, (): &(), (): &(), next: &Self) -> String {
         format!("move to {next}")
-    }
-
-    fn heaps(&self) -> &[u64] {
-        &[]
     }
 }
 
@@ -362,7 +410,7 @@ impl Serialize for Tree {
         }
         let mut json = serializer.serialize_map(None)?;
         json.serialize_entry("root", &0)?;
-        if let Some(saved) = self.saved() {
+        if let Some(saved) = self.pruned_count() {
             json.serialize_entry("saved", &saved)?;
         }
         json.serialize_entry("nodes", &self.nodes)?;

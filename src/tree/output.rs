@@ -3,11 +3,11 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::builder::TreeError;
-use super::layout::wrapped;
 use super::nodes::{Node, NodeKind, NodeState, Tree};
 use super::picture::Picture;
 use super::{svg, tikz};
 use crate::collections::Stack;
+use crate::game::wrapped;
 use crate::search::Limits;
 
 /// Deeper lines of text say their ply and are indented no further, so their length stays bounded.
@@ -19,7 +19,8 @@ const DOT_LINE_LENGTH: usize = 200;
 const DOT_PIECE_LINES: usize = 10;
 
 /// A way to write a tree for people. JSON is the tree's `Serialize`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 pub enum Format {
     /// For reading in a terminal.
     Text,
@@ -51,7 +52,7 @@ impl<S: NodeState> Tree<S> {
             }
             Format::Tikz => {
                 let picture = Picture::of(self, tikz::MAX_UPRIGHT_WIDTH, limits)?;
-                tikz::check_size(&picture).map_err(TreeError::NotReached)?;
+                tikz::check_size(&picture)?;
                 Box::new(fmt::from_fn(move |f| tikz::write_picture(f, &picture)))
             }
         })
@@ -188,7 +189,7 @@ impl<S: NodeState> Tree<S> {
     fn details(&self, node: &Node<S>) -> impl Iterator<Item = String> {
         let space = || self.options.blank.then(|| "___".to_owned());
         let value = node.value.map(|value| self.value_text(value)).or_else(space);
-        value.into_iter().chain(self.window_text(node))
+        value.into_iter().chain(self.shown_window(node))
     }
 
     /// Whether the search visits a node, and skips some of its moves.

@@ -2,25 +2,23 @@
 
 use std::{fmt, iter};
 
-use strum::IntoStaticStr;
-
 use super::layout::{
     CHARACTER_WIDTH, Curve, LINE_HEIGHT, Layout, Placed, Point, Rectangle, text_width, times,
-    wrapped,
 };
 use super::nodes::{Node, NodeKind, NodeState, Tree};
+use crate::game::wrapped;
 use crate::search::{Halt, Limits};
 
-pub(super) const MARGIN: i64 = 20;
+pub const MARGIN: i64 = 20;
 /// The distance between the lines of the notes.
-pub(super) const NOTE_HEIGHT: i64 = 19;
+pub const NOTE_HEIGHT: i64 = 19;
 /// The least width for the notes.
 const MIN_WIDTH: i64 = 70 * CHARACTER_WIDTH;
 /// The room that the legend takes below the notes.
 const LEGEND_HEIGHT: i64 = 46;
 
 /// The shapes that a picture is made of. `svg.rs` and `tikz.rs` each know how to write them.
-pub(super) trait Canvas {
+pub trait Canvas {
     /// Starts a group of shapes that have one emphasis. Groups are not nested.
     fn begin_group(&mut self, emphasis: Emphasis) -> fmt::Result;
 
@@ -39,9 +37,9 @@ pub(super) trait Canvas {
 }
 
 /// How a rectangle is filled and outlined. Like the next two, it gives its name to a style.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Paint {
+pub enum Paint {
     /// A node of the first player, or an N-position.
     First,
     /// A node of the second player.
@@ -57,9 +55,9 @@ pub(super) enum Paint {
 }
 
 /// How a node, or the move that leads to it, stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Emphasis {
+pub enum Emphasis {
     Plain,
     /// On the best line.
     Best,
@@ -74,9 +72,9 @@ pub(super) enum Emphasis {
 }
 
 /// What a text is. A title and a note start at their point, and the others are centred on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Font {
+pub enum Font {
     Title,
     Note,
     Label,
@@ -125,7 +123,7 @@ const GRAPH_LEGEND: &[LegendEntry] = &[
 ];
 
 /// A tree that is laid out, and ready to be drawn.
-pub(super) struct Picture<'a, S: NodeState> {
+pub struct Picture<'a, S: NodeState> {
     pub tree: &'a Tree<S>,
     pub layout: Layout,
     pub width: i64,
@@ -283,17 +281,13 @@ impl<'a, S: NodeState> Picture<'a, S> {
             let centre = Point { y: at.y - 4, ..at };
             canvas.rectangle(Paint::Empty, Rectangle { centre, width: 26, height: 17 })?;
         }
-        match self.tree.window_text(node) {
-            Some(window) => {
-                canvas.text(Font::Label, Point { y: at.y + LINE_HEIGHT + 2, ..at }, &window)
-            }
-            None => Ok(()),
-        }
+        let Some(window) = self.tree.shown_window(node) else { return Ok(()) };
+        canvas.text(Font::Label, Point { y: at.y + LINE_HEIGHT + 2, ..at }, &window)
     }
 }
 
 /// The lines of some paragraphs, of which the first is the heading.
-pub(super) fn note_lines(notes: &[String], length: usize) -> Vec<(Font, &str)> {
+pub fn note_lines(notes: &[String], length: usize) -> Vec<(Font, &str)> {
     let fonts = iter::once(Font::Title).chain(iter::repeat(Font::Note));
     let lines = iter::zip(fonts, notes)
         .flat_map(|(font, note)| wrapped(note, length).map(move |line| (font, line)));
@@ -301,7 +295,7 @@ pub(super) fn note_lines(notes: &[String], length: usize) -> Vec<(Font, &str)> {
 }
 
 /// Draws those lines at the top of a picture.
-pub(super) fn draw_notes(canvas: &mut impl Canvas, lines: &[(Font, &str)]) -> fmt::Result {
+pub fn draw_notes(canvas: &mut impl Canvas, lines: &[(Font, &str)]) -> fmt::Result {
     (0..).zip(lines).try_for_each(|(number, &(font, line))| {
         canvas.text(font, Point { x: MARGIN, y: MARGIN + 12 + number * NOTE_HEIGHT }, line)
     })

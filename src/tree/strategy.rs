@@ -6,7 +6,6 @@
 
 use super::builder::{Builder, TreeError};
 use super::nodes::{NodeKind, NodeState, Tree, position_in_rules};
-use super::settings::StrategyOptions;
 use crate::game::Position;
 use crate::search::{Halt, Limits, Outcome, State, winning_successors};
 use crate::solver::{Progress, Solver};
@@ -127,17 +126,18 @@ fn and_or_tree<S: NodeState>(
 }
 
 impl Tree {
-    /// How a player wins a heap position against every reply. If they cannot, the tree has no
-    /// nodes. The solver finds each winning turn, so theory serves here too.
+    /// How the player to move, or the `second` player, wins a heap position against every reply. If
+    /// they cannot, the tree has no nodes. The solver finds each winning turn, so theory serves too.
     ///
     /// # Errors
     ///
-    /// If the strategy is too large, the rule is at fault, or an outcome is not proved within
-    /// `limits`.
+    /// If the strategy has more than `max_nodes`, the rule is at fault, or an outcome is not proved
+    /// within `limits`.
     pub fn strategy(
         solver: &mut Solver,
         position: &Position,
-        StrategyOptions { second, max_nodes }: StrategyOptions,
+        second: bool,
+        max_nodes: u64,
         limits: &Limits,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Self, TreeError> {

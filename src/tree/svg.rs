@@ -10,10 +10,10 @@ use super::nodes::NodeState;
 use super::picture::{Canvas, Emphasis, Font, Paint, Picture};
 
 /// A sheet of paper takes an upright tree of this width at four fifths of its size.
-pub(super) const MAX_UPRIGHT_WIDTH: i64 = 900;
+pub const MAX_UPRIGHT_WIDTH: i64 = 900;
 
 /// A CSS selector, its style, and what the dark theme changes.
-pub(super) type Style = (&'static str, &'static str, &'static str);
+pub type Style = (&'static str, &'static str, &'static str);
 
 const PAGE_STYLES: &[Style] = &[
     ("text", "font:13px 'DejaVu Sans Mono',Menlo,Consolas,monospace;white-space:pre", ""),
@@ -48,7 +48,7 @@ const TREE_STYLES: &[Style] = &[
 
 /// Opens a picture, and paints its background. The styles apply only within the `svg` element, so
 /// that it can be put into a page or a notebook beside others.
-pub(super) fn begin(
+pub fn begin(
     f: &mut Formatter,
     class: &str,
     [width, height]: [impl Display; 2],
@@ -73,18 +73,18 @@ pub(super) fn begin(
 }
 
 /// Writes anyone's text in the style of `class`, or centred on its point if that has no style.
-pub(super) fn text(f: &mut Formatter, class: &str, x: f64, y: f64, text: &str) -> fmt::Result {
+pub fn text(f: &mut Formatter, class: impl Display, x: f64, y: f64, text: &str) -> fmt::Result {
     let [x, y] = [x, y].map(|length| length.round() as i64);
     write!(f, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, xml_text(text))
 }
 
 /// Writes the name of an axis that runs up the page.
-pub(super) fn upward_text(f: &mut Formatter, x: f64, y: f64, text: &str) -> fmt::Result {
+pub fn upward_text(f: &mut Formatter, x: f64, y: f64, text: &str) -> fmt::Result {
     writeln!(f, r#"<text transform="translate({x} {y:.0})rotate(-90)">{}</text>"#, xml_text(text))
 }
 
-pub(super) fn write_picture<S: NodeState>(f: &mut Formatter, picture: &Picture<S>) -> fmt::Result {
-    begin(f, "bouton-tree", [picture.width, picture.height], picture.tree.title(), TREE_STYLES)?;
+pub fn write_picture<S: NodeState>(f: &mut Formatter, picture: &Picture<S>) -> fmt::Result {
+    begin(f, "bouton-tree", [picture.width, picture.height], &picture.tree.title, TREE_STYLES)?;
     if picture.tree.is_graph() {
         for (id, colour) in [("head", "#7b8394"), ("winning-head", "#d07400")] {
             writeln!(
@@ -97,11 +97,11 @@ pub(super) fn write_picture<S: NodeState>(f: &mut Formatter, picture: &Picture<S
     writeln!(f, "</svg>")
 }
 
-pub(super) struct SvgCanvas<'a, 'f>(pub &'a mut Formatter<'f>);
+pub struct SvgCanvas<'a, 'f>(pub &'a mut Formatter<'f>);
 
 impl Canvas for SvgCanvas<'_, '_> {
     fn begin_group(&mut self, emphasis: Emphasis) -> fmt::Result {
-        write!(self.0, r#"<g class="{}">"#, <&str>::from(emphasis))
+        write!(self.0, r#"<g class="{emphasis}">"#)
     }
 
     fn end_group(&mut self) -> fmt::Result {
@@ -110,10 +110,10 @@ impl Canvas for SvgCanvas<'_, '_> {
 
     fn rectangle(&mut self, paint: Paint, area: Rectangle) -> fmt::Result {
         let (Point { x, y }, Rectangle { width, height, .. }) = (area.top_left(), area);
-        let (class, radius) = (<&str>::from(paint), paint.corner_radius(height));
+        let radius = paint.corner_radius(height);
         write!(
             self.0,
-            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
+            r#"<rect class="{paint}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
         )
     }
 
@@ -127,7 +127,7 @@ impl Canvas for SvgCanvas<'_, '_> {
     }
 
     fn text(&mut self, font: Font, at: Point, words: &str) -> fmt::Result {
-        text(self.0, font.into(), at.x as f64, at.y as f64, words)
+        text(self.0, font, at.x as f64, at.y as f64, words)
     }
 }
 

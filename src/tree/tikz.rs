@@ -2,13 +2,14 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use super::builder::TreeError;
 use super::layout::{Curve, Point, Rectangle};
 use super::nodes::NodeState;
 use super::picture::{Canvas, Emphasis, Font, Paint, Picture};
 use crate::game::with_commas;
 
 /// A wider upright tree would shrink too far between the margins of a LaTeX page.
-pub(super) const MAX_UPRIGHT_WIDTH: i64 = 680;
+pub const MAX_UPRIGHT_WIDTH: i64 = 680;
 /// A pixel in TeX's points. At this size a character of a 10-point typewriter font fills its room.
 const PIXEL: f64 = 0.66;
 /// TeX computes with numbers below 16,384.
@@ -37,7 +38,7 @@ const STYLES: &str = r"  line width=0.6pt,
 ";
 
 /// Checks that TeX can hold the picture.
-pub(super) fn check_size<S: NodeState>(picture: &Picture<S>) -> Result<(), String> {
+pub fn check_size<S: NodeState>(picture: &Picture<S>) -> Result<(), TreeError> {
     let shapes = picture.layout.placed.len() + picture.layout.arrows.len();
     let excess = if shapes > MAX_SHAPES {
         format!("has more than {} nodes and arrows", with_commas(MAX_SHAPES as u64))
@@ -46,10 +47,11 @@ pub(super) fn check_size<S: NodeState>(picture: &Picture<S>) -> Result<(), Strin
     } else {
         return Ok(());
     };
-    Err(format!("the picture {excess}, which is too much for TeX; draw less, or draw it as SVG"))
+    let advice = "which is too much for TeX; draw less, or draw it as SVG";
+    Err(TreeError::NotReached(format!("the picture {excess}, {advice}")))
 }
 
-pub(super) fn write_picture<S: NodeState>(f: &mut Formatter, picture: &Picture<S>) -> fmt::Result {
+pub fn write_picture<S: NodeState>(f: &mut Formatter, picture: &Picture<S>) -> fmt::Result {
     let [width, height] = [picture.width, picture.height].map(|side| side as f64 * PIXEL);
     writeln!(f, r"% Put \usepackage{{tikz}} in the preamble, and \input this file.")?;
     writeln!(
@@ -80,19 +82,18 @@ impl Canvas for TikzCanvas<'_, '_> {
 
     fn rectangle(&mut self, paint: Paint, area: Rectangle) -> fmt::Result {
         let is_node = !matches!(paint, Paint::Page | Paint::Cut);
-        let group = <&str>::from(if is_node { self.emphasis } else { Emphasis::Plain });
+        let group = if is_node { self.emphasis } else { Emphasis::Plain };
         let radius = paint.corner_radius(area.height) as f64 * PIXEL;
-        let (name, corner) = (<&str>::from(paint), pair(area.top_left()));
-        let size = pair(Point { x: area.width, y: area.height });
+        let [corner, size] = [area.top_left(), Point { x: area.width, y: area.height }].map(pair);
         writeln!(
             self.f,
-            r"\path[{name} box, {group}, rounded corners={radius:.1}pt] {corner} rectangle +{size};"
+            r"\path[{paint} box, {group}, rounded corners={radius:.1}pt] {corner} rectangle +{size};"
         )
     }
 
     fn branch(&mut self, points: [Point; 3]) -> fmt::Result {
-        let ([a, b, c], group) = (points.map(pair), <&str>::from(self.emphasis));
-        writeln!(self.f, r"\path[line, {group}, fill=none] {a} -- {b} -- {c};")
+        let [a, b, c] = points.map(pair);
+        writeln!(self.f, r"\path[line, {}, fill=none] {a} -- {b} -- {c};", self.emphasis)
     }
 
     /// The same curve as a cubic one has its control points two thirds of the way to the old one.
@@ -102,22 +103,12 @@ impl Canvas for TikzCanvas<'_, '_> {
             y: (from.y + 2 * control.y) / 3,
         };
         let [a, b, c, d] = [start, towards(start), towards(end), end].map(pair);
-        writeln!(
-            self.f,
-            r"\path[arrow, {}] {a} .. controls {b} and {c} .. {d};",
-            <&str>::from(self.emphasis)
-        )
+        writeln!(self.f, r"\path[arrow, {}] {a} .. controls {b} and {c} .. {d};", self.emphasis)
     }
 
     fn text(&mut self, font: Font, at: Point, text: &str) -> fmt::Result {
         let colour = if self.emphasis == Emphasis::Pruned { ", text=black!55" } else { "" };
-        writeln!(
-            self.f,
-            r"\node[{} font{colour}] at {} {{{}}};",
-            <&str>::from(font),
-            pair(at),
-            tex_text(text)
-        )
+        writeln!(self.f, r"\node[{font} font{colour}] at {} {{{}}};", pair(at), tex_text(text))
     }
 }
 

@@ -30,7 +30,7 @@ pageTest("alpha-beta steps forwards and backwards, and explains a cut-off", "", 
     assert.deepEqual(await labels(page), earlier);
   }
   await page.click("#step-last");
-  await sees(page, "#step-text", "has the value 3. Alpha-beta visited 11 nodes and skipped 2.");
+  await sees(page, "#step-text", "has the value 3. Alpha-beta visits 11 nodes and skips 2.");
 });
 
 pageTest("an exercise is sent as a link, and saved with its key", "h 4 2 3", async (page) => {

@@ -45,7 +45,7 @@ fn the_referee_and_the_verifier_use_only_the_rules_of_the_games() {
     let library = Library::read();
     for folder in ["theory/verify", "app/record", "app/client", "app/referee"] {
         for import in imports_of(&library, folder) {
-            let barred = ["theory", "solver", "tree", "search/minimax"];
+            let barred = ["theory", "solver", "tree", "patterns", "search/minimax"];
             assert!(!barred.iter().any(|top| import.starts_with(top)), "{folder} imports {import}");
         }
     }
@@ -76,7 +76,7 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn the_lower_layers_do_no_io_and_no_layer_uses_another_queue() {
     let layers = layers();
-    let pure = &layers[..=layers.iter().position(|&layer| layer == "tree").unwrap()];
+    let pure = &layers[..=layers.iter().position(|&layer| layer == "patterns").unwrap()];
     for (file, source) in &Library::read().0 {
         let mut barred = vec!["VecDeque", "LinkedList"];
         if file.first().is_some_and(|top| pure.contains(&top.as_str())) {

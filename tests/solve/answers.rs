@@ -78,7 +78,7 @@ fn text_gives_the_outcome_the_move_and_the_reason() {
         ("--play normal 0", "0: loss for the player to move; the game is over", "no move"),
         (
             "--game grundy --play normal 3",
-            "3: win for the player to move, by 1:0:1 (split heap 1 after 1)",
+            "3: win for the player to move, by 1:0:1 (split heap 1 into 1 and 2)",
             "nim-value",
         ),
     ] {

@@ -120,11 +120,11 @@ fn the_steps_follow_the_recursion_and_account_for_each_skipped_node() {
         let mut skipped: Vec<usize> = steps.iter().flat_map(|step| step.skipped.clone()).collect();
         let mut saved = 0;
         while let Some(node) = skipped.pop() {
-            assert!(key.nodes()[node].is_pruned());
-            skipped.extend(key.nodes()[node].children().iter().map(|edge| edge.node));
+            assert!(key.nodes()[node].is_pruned);
+            skipped.extend(key.nodes()[node].children.iter().map(|edge| edge.node));
             saved += 1;
         }
-        assert_eq!(Some(saved), key.saved());
+        assert_eq!(Some(saved), key.pruned_count());
     }
 }
 

@@ -114,7 +114,7 @@ fn alpha_beta_takes_the_steps_of_the_textbook() {
     assert_eq!(skipped.map(value).collect::<Vec<_>>(), ["4", "6"]);
     assert_has(
         text(&steps.last().unwrap()["sentence"]),
-        "value 3. Alpha-beta visited 11 nodes and skipped 2.",
+        "value 3. Alpha-beta visits 11 nodes and skips 2.",
     );
     assert_has(text(&reply["address"]), "&leaves=3,12,8,2,4,6,14,5,2");
     assert_has(refusal(&tree("1, 2")), "needs 9 values");

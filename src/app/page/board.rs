@@ -248,7 +248,7 @@ impl Heap {
 }
 
 fn in_words(history: &History, turn: &Turn) -> String {
-    sentences::capital(&sentences::instruction(history.game(), history.position(), turn))
+    crate::game::capital(&sentences::instruction(history.game(), history.position(), turn))
 }
 
 /// The targets of a turn whose first take is `first`. A stick stands for taking it and all to its

@@ -96,7 +96,7 @@ impl State {
         let (game, position) = (self.history().game(), self.history().position());
         let turn = in_field("move", turns::read(text, game, position))?;
         in_field("move", game.check_turn(position, &turn))?;
-        Ok(sentences::capital(&sentences::instruction(game, position, &turn)))
+        Ok(crate::game::capital(&sentences::instruction(game, position, &turn)))
     }
 
     pub fn play_computer(&mut self, chosen: ComputerMove) {

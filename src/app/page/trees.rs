@@ -8,9 +8,7 @@ use super::refusal::{Refusal, in_field};
 use crate::game::{Position, parse_number, pluralize, with_commas};
 use crate::search::Limits;
 use crate::solver::{Eval, Solver};
-use crate::tree::{
-    Format, Leaves, NodeKind, Pruning, StrategyOptions, Tree, TreeError, TreeOptions,
-};
+use crate::tree::{Format, Leaves, NodeKind, Pruning, Tree, TreeError, TreeOptions};
 
 const MAX_NODES: u64 = 25_000;
 /// A tree that is stepped through is drawn whole, and so must be smaller.
@@ -101,27 +99,24 @@ impl TreeRequest {
         let nodes = tree.nodes().iter().enumerate().map(|(index, node)| Node {
             kind: node.kind(),
             heaps: tree.label(index),
-            value: node.value().map(value_text),
-            pruned: node.is_pruned(),
-            best: node.is_best(),
+            value: node.value.map(value_text),
+            pruned: node.is_pruned,
+            best: node.is_best,
             end: snapshot.setup.rules.game.is_over(node.state()),
             children: node
-                .children()
+                .children
                 .iter()
                 .map(|edge| (edge.played.to_string(), edge.node))
                 .collect(),
         });
         let step = |step: crate::tree::Step| {
-            let [alpha, beta] = tree.bounds_text(step.window);
             let (window, value) =
-                (with_minus(&format!("α={alpha} β={beta}")), step.value.map(value_text));
+                (with_minus(&tree.window_text(step.window)), step.value.map(value_text));
             Step { node: step.node, window, value, skipped: step.skipped, sentence: step.sentence }
         };
         let mut steps: Vec<Step> = tree.steps().into_iter().map(step).collect();
-        if let (Some(last), Some(skipped)) = (steps.last_mut(), tree.saved()) {
-            let visited = pluralize((tree.nodes().len() - skipped) as u64, "node");
-            last.sentence =
-                format!("{} Alpha-beta visited {visited} and skipped {skipped}.", last.sentence);
+        if let Some(last) = steps.last_mut() {
+            last.sentence += &tree.saving();
         }
         Ok(TreeReply {
             summary: self.summary(&tree, depth, &snapshot.mover),
@@ -141,7 +136,7 @@ impl TreeRequest {
         limits: &Limits,
     ) -> Result<String, Refusal> {
         let (mut tree, _) = self.build(solver, &snapshot.position(), limits)?;
-        tree.close(|index| !open.contains(&index));
+        tree.collapse(|index| !open.contains(&index));
         Ok(in_field("tree", tree.display(Format::Svg, limits))?.to_string())
     }
 
@@ -160,9 +155,8 @@ impl TreeRequest {
         }
         let (pruning, max_nodes) = match self.tab {
             Tab::Strategy => {
-                let options =
-                    StrategyOptions { max_nodes: MAX_NODES, ..StrategyOptions::default() };
-                let strategy = Tree::strategy(solver, position, options, limits, &mut |_| ());
+                let strategy =
+                    Tree::strategy(solver, position, false, MAX_NODES, limits, &mut |_| ());
                 return Ok((
                     strategy.map_err(|error| refusal(error, "play on a little, and look again"))?,
                     None,
@@ -237,7 +231,7 @@ impl TreeRequest {
             };
         };
         let nodes = format!("{} {}", with_commas(size), if size == 1 { "node" } else { "nodes" });
-        let more = match (self.tab, tree.saved()) {
+        let more = match (self.tab, tree.pruned_count()) {
             (Tab::AlphaBeta, _) => match leaf_values(tree).count() {
                 1 => ", with 1 leaf".to_owned(),
                 leaves => format!(", with {} leaves", with_commas(leaves as u64)),
@@ -265,10 +259,7 @@ impl TreeRequest {
 
 /// The values of the nodes that have no children, from left to right.
 fn leaf_values(tree: &Tree) -> impl Iterator<Item = i32> {
-    tree.nodes()
-        .iter()
-        .filter(|node| node.children().is_empty())
-        .filter_map(crate::tree::Node::value)
+    tree.nodes().iter().filter(|node| node.children.is_empty()).filter_map(|node| node.value)
 }
 
 /// Numbers with the printer's minus sign, which is as wide as a plus.

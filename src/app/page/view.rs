@@ -139,7 +139,7 @@ impl ListedTurn {
             number: index + 1,
             player: Player::P1.after(index).index(),
             r#move: entry.turn().to_string(),
-            words: sentences::capital(&entry.instruction),
+            words: crate::game::capital(&entry.instruction),
             note: entry.note.clone(),
             blunder: blunder.map(|blunder| blunder.explanation.clone()),
         }

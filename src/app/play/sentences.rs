@@ -3,16 +3,10 @@
 
 use super::turns;
 use crate::app::protocol::{DecidedBy, Info, Score};
-use crate::game::{Game, Play, Position, Rest, Rules, Sum, Turn, join_list, with_commas};
+use crate::game::{Game, Play, Position, Rules, Sum, Turn, capital, pluralize_grouped};
 
 /// The verbs of an instruction that are known to take a plain `s` in the third person.
 const VERBS: [&str; 4] = ["take", "split", "move", "make"];
-
-/// The text with a capital.
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
 
 /// A clause as a sentence.
 pub fn sentence(clause: impl ToString) -> String {
@@ -21,7 +15,7 @@ pub fn sentence(clause: impl ToString) -> String {
 }
 
 pub fn plies(number: u64) -> String {
-    format!("{} {}", with_commas(number), if number == 1 { "ply" } else { "plies" })
+    pluralize_grouped(number, "ply")
 }
 
 /// How far the computer looks, for someone who has not met the word "ply".
@@ -58,24 +52,11 @@ pub fn rules(rules: &Rules) -> Vec<String> {
     std::iter::once(rules.summary()).chain(parts).collect()
 }
 
-/// A turn that is legal in `position`, as an instruction. A split names all of its parts.
+/// A turn that is legal in `position`, as an instruction. In a sum it names its part,
+/// unless the heap's number is enough.
 pub fn instruction(game: &Game, position: &Position, turn: &Turn) -> String {
-    let is_independent = |heap| turns::game_of(game, position, heap).has_independent_heaps();
-    let Some(played) = turn.single().filter(|played| is_independent(played.heap)) else {
-        return game.in_words(position, turn);
-    };
-    let (heap, take) = (played.heap, played.take);
-    let rest = position.heaps()[heap - 1] - take;
-    let parts = match played.split {
-        Some(Rest::InTwo(stay)) => join_list([stay, rest - stay], "and"),
-        Some(Rest::InThree(stay, next)) => join_list([stay, next, rest - stay - next], "and"),
-        Some(Rest::GrownTo(_)) | None => return played.in_words(),
-    };
-    if take == 0 {
-        format!("split heap {heap} into {parts}")
-    } else {
-        format!("take {take} from heap {heap} and split the rest into {parts}")
-    }
+    let part = turns::game_of(game, position, turn.moves()[0].heap);
+    if part.has_independent_heaps() { part } else { game }.in_words(position, turn)
 }
 
 /// An instruction as what someone does: `take 1` becomes `takes 1`.
@@ -96,8 +77,7 @@ pub fn search(
     depth: u64,
     hurried: bool,
 ) -> Option<String> {
-    let positions =
-        |nodes| format!("{} position{}", with_commas(nodes), if nodes == 1 { "" } else { "s" });
+    let positions = |nodes| pluralize_grouped(nodes, "position");
     let looked = match (info.depth, info.nodes) {
         (Some(depth), Some(nodes)) => format!("{} ahead, at {}", plies(depth), positions(nodes)),
         (Some(depth), None) => format!("{} ahead", plies(depth)),

@@ -11,11 +11,11 @@ use rustc_hash::FxBuildHasher;
 use super::convert::{Whole, value_error};
 use super::work;
 use crate::game::{Code, Period, Rules};
+use crate::patterns::{Quantity, Table};
 use crate::search::{Limits, Outcome};
 use crate::solver::{Engine, Eval};
 use crate::theory::quotient::{Element, QuotientBuilder};
 use crate::theory::values::NimValues;
-use crate::tree::{Quantity, Table};
 
 #[pyclass(frozen, subclass, module = "bouton._native")]
 pub struct BaseGame {

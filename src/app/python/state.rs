@@ -14,7 +14,7 @@ use super::tree::AnyTree;
 use crate::game::{HeapState, Play, Position, Rules, Sum};
 use crate::search::{Limits, Outcome, nim_value};
 use crate::solver::{Engine, Eval, Request, Solver};
-use crate::tree::{Leaves, Pruning, StrategyOptions, Tree, TreeOptions};
+use crate::tree::{Leaves, MAX_NODES, Pruning, Tree, TreeOptions};
 
 /// The most moves in a list.
 const MAX_MOVES: usize = 1_000_000;
@@ -221,10 +221,9 @@ impl State {
     /// None if that player loses.
     #[pyo3(signature = (*, second = false, timeout = None))]
     fn strategy(&self, py: Python, second: bool, timeout: Option<f64>) -> PyResult<Py<PyAny>> {
-        let options = StrategyOptions { second, ..StrategyOptions::default() };
         let tree = self.game.get().with_engine(py, "exact", timeout, |engine, limits| {
-            let found =
-                Tree::strategy(&mut engine.solver, &self.position, options, limits, &mut |_| ());
+            let (solver, position) = (&mut engine.solver, &self.position);
+            let found = Tree::strategy(solver, position, second, MAX_NODES, limits, &mut |_| ());
             // A position that is not proved for lack of time is a timeout like any other.
             found.or_else(|error| limits.check().map_err(PyErr::from).and(Err(error.into())))
         })?;

@@ -35,11 +35,11 @@ impl AnyTree {
     {
         let fields = move |py: Python, node: &Node<S>| {
             py.check_signals()?;
-            let (state, edges) = (node.state(), node.children().iter());
-            let kind = format!("{:?}", node.kind()).to_lowercase();
+            let (state, edges) = (node.state(), node.children.iter());
+            let kind = node.kind().to_string();
             let (moves, children) =
                 edges.map(|edge| (state.move_label(&edge.played, false), edge.node)).unzip();
-            Ok((to_python(py, state)?, kind, node.value(), node.is_pruned(), moves, children))
+            Ok((to_python(py, state)?, kind, node.value, node.is_pruned, moves, children))
         };
         let tree = Arc::new(tree);
         let listed = Arc::clone(&tree);
@@ -60,13 +60,8 @@ impl AnyTree {
     }
 
     fn write(&self, py: Python, format: &str, timeout: Option<f64>) -> PyResult<String> {
-        let format = match &*format.to_lowercase() {
-            "text" => Format::Text,
-            "dot" => Format::Dot,
-            "svg" => Format::Svg,
-            "tikz" => Format::Tikz,
-            _ => return Err(value_error("the formats are text, svg, dot and tikz")),
-        };
+        let format =
+            format.parse().or(Err(value_error("the formats are text, svg, dot and tikz")))?;
         work::run(py, timeout, |limits| (self.write)(format, limits))
     }
 }

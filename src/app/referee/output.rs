@@ -237,8 +237,8 @@ fn write_forfeits(out: &mut Vec<u8>, Forfeits { name, examples }: &Forfeits) -> 
 
 fn write_blunders(out: &mut Vec<u8>, engines: &[Blunders]) -> io::Result<()> {
     let depth = engines.first().and_then(|engine| engine.depth);
-    let plies = |depth| if depth == 1 { "1 ply".to_owned() } else { format!("{depth} plies") };
-    let within = depth.map(|depth| format!(" within {}", plies(depth))).unwrap_or_default();
+    let within =
+        depth.map(|depth| format!(" within {}", pluralize(depth, "ply"))).unwrap_or_default();
     let won = if depth.is_some() { format!("Won{within}") } else { "In won positions".to_owned() };
     let mut rows = vec![row!["Engine", "Moves", won, "Blunders", "Rate", "Unproved"]];
     for engine @ Blunders { name, moves, won, count, unproved, .. } in engines {

@@ -10,8 +10,8 @@ use super::trees::refusal;
 use crate::app::program::{Failure, Work, json};
 use crate::game::{Position, pluralize, with_commas};
 use crate::games::rule::{Conjecture, heap_count};
+use crate::patterns::{Counterexample, Positions, Quantity, Table};
 use crate::solver::Eval;
-use crate::tree::{Counterexample, Positions, Quantity, Table};
 
 /// Show who wins each position of two heaps, or list the lost positions of more
 #[derive(Debug, clap::Args)]

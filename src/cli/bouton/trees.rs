@@ -8,9 +8,7 @@ use super::printing::print_whole;
 use crate::app::program::{self, Failure, Work};
 use crate::search::Halt;
 use crate::solver::Eval;
-use crate::tree::{
-    Format, Leaves, MAX_NODES, Pruning, StrategyOptions, Tree, TreeError, TreeOptions,
-};
+use crate::tree::{Format, Leaves, MAX_NODES, Pruning, Tree, TreeError, TreeOptions};
 
 /// Show how the player to move wins against every reply
 #[derive(Debug, clap::Args)]
@@ -125,10 +123,11 @@ impl CommonArgs {
 pub fn strategy(StrategyArgs { second, eval, mut common }: StrategyArgs) -> Result<(), Failure> {
     let (position, format) = (common.setup.position(&common.heaps)?, common.format());
     let (mut solver, limits, work) = common.setup.start(eval)?;
-    let options = StrategyOptions { second, max_nodes: common.max_nodes };
-    let found = Tree::strategy(&mut solver, &position, options, &limits, &mut |progress| {
-        let _ = work.report(progress);
-    });
+    let max_nodes = common.max_nodes;
+    let found =
+        Tree::strategy(&mut solver, &position, second, max_nodes, &limits, &mut |progress| {
+            let _ = work.report(progress);
+        });
     let advice = "ask for smaller heaps or for just the first move with `bouton solve`, \
                   or allow more with --max-nodes";
     print(&work, found.map_err(|error| refusal(&work, error, advice))?, format)
@@ -165,7 +164,7 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
         return print(&work, tree, format);
     }
     print_whole(&work, |out| {
-        writeln!(out, "{}\n", tree.title())?;
+        writeln!(out, "{}\n", tree.title)?;
         (1..).zip(tree.steps()).try_for_each(|(n, step)| writeln!(out, "{n}. {}", step.sentence))
     })
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use super::arguments::{HeapGameArg, TIME_RAN_OUT, is_short_of_time, whole_number};
 use crate::app::program::{Failure, Work, WorkArgs, json};
 use crate::game::{Game, join_list};
+use crate::patterns::plot;
 use crate::search::{Budget, Halt, Progress};
 use crate::theory::values::NimValues;
-use crate::tree::plot;
 
 /// The work between two batches at the most, so that a reader has the first lines soon.
 const PAUSE: u64 = 50_000_000;

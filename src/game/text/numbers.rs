@@ -58,15 +58,6 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Writes a number as `1,234,567`.
-pub(crate) fn with_commas(number: u64) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
-}
-
 /// One heap as it is written: the gap before it, and its size.
 #[derive(Clone, Copy)]
 struct Written<'a> {
@@ -195,6 +186,7 @@ pub(super) fn is_separator(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::with_commas;
 
     #[test]
     fn digits_are_grouped_from_the_right_and_read_back() {

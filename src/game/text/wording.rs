@@ -1,6 +1,7 @@
 //! Helpers for the wording of messages: plurals, lists, and quoting a user's text safely.
 
 use std::fmt::Display;
+use std::iter;
 
 /// Whether a character could end a line, steer a terminal, or reorder the text around it.
 pub(crate) fn is_control_code(c: char) -> bool {
@@ -29,9 +30,38 @@ pub(crate) fn quoted(word: &str) -> String {
     }
 }
 
+/// Writes a number as `1,234,567`.
+pub(crate) fn with_commas(number: u64) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
 /// `1 stick`, `2 sticks`.
 pub(crate) fn pluralize(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{number} {}", noun_for(number, noun))
+}
+
+/// `1 ply`, `2,000 plies`.
+pub(crate) fn pluralize_grouped(number: u64, noun: &str) -> String {
+    format!("{} {}", with_commas(number), noun_for(number, noun))
+}
+
+fn noun_for(number: u64, noun: &str) -> String {
+    match (number, noun) {
+        (1, _) => noun.to_owned(),
+        (_, "ply") => "plies".to_owned(),
+        (_, "leaf") => "leaves".to_owned(),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// The text with a capital.
+pub(crate) fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `1, 3 or 4`, with a long list cut short in the middle.
@@ -50,4 +80,22 @@ pub(crate) fn join_list<T: Display>(
         }
         _ => words.concat(),
     }
+}
+
+/// The lines of a text, broken at spaces so that none has more than `length` characters. A longer
+/// word is broken too.
+pub(crate) fn wrapped(text: &str, length: usize) -> impl Iterator<Item = &str> {
+    text.split('\n').flat_map(move |line| {
+        let mut rest = Some(line);
+        iter::from_fn(move || {
+            let text = rest.take()?;
+            let Some((end, _)) = text.char_indices().nth(length) else { return Some(text) };
+            let (line, next) = match text[..end].rfind(' ') {
+                Some(space) => (&text[..space], &text[space + 1..]),
+                None => text.split_at(end),
+            };
+            rest = Some(next);
+            Some(line)
+        })
+    })
 }

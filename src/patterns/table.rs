@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::builder::TreeError;
-use super::layout::CHARACTER_WIDTH;
-use super::patterns::{Positions, Quantity};
-use super::picture::{MARGIN, NOTE_HEIGHT, draw_notes, note_lines};
-use super::svg::{self, Style, SvgCanvas};
+use super::positions::{Positions, Quantity};
 use crate::game::{Position, Rules, with_commas};
 use crate::search::{Halt, Limits, Outcome};
 use crate::solver::Solver;
+use crate::tree::TreeError;
+use crate::tree::layout::CHARACTER_WIDTH;
+use crate::tree::picture::{MARGIN, NOTE_HEIGHT, draw_notes, note_lines};
+use crate::tree::svg::{self, Style, SvgCanvas};
 
 /// The most that the picture of a table and one cell measure, in pixels.
 const MAX_SIDE: f64 = 660.0;
@@ -371,7 +371,7 @@ impl Table {
                 let mut sign = String::new();
                 self.push_cell(&mut sign, index, "N", "");
                 let (x, y) = (middle(index / self.side), 4.0 - middle(index % self.side));
-                svg::text(f, &format!("in-{}", class_of(kind)), x, y, &sign)?;
+                svg::text(f, format_args!("in-{}", class_of(kind)), x, y, &sign)?;
             }
         }
         let label_width = width_of(self.side as u64 - 1) + 10.0;

@@ -4,9 +4,9 @@
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
-use super::svg::{self, Style};
 use crate::game::{Game, with_commas};
 use crate::theory::values::NimValues;
+use crate::tree::svg::{self, Style};
 
 const WIDTH: f64 = 900.0;
 const LEFT: f64 = 88.0;

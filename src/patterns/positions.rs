@@ -1,15 +1,15 @@
-//! Looking for patterns in all the positions of so many heaps up to some size.
+//! Goes through all the positions of so many heaps up to some size, and solves each.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::builder::TreeError;
 use crate::collections::Stack;
 use crate::game::{Game, Play, Position, Rules, pluralize, with_commas};
 use crate::games::rule::{Conjecture, Contents, DenseTable};
 use crate::search::{Budget, Halt, Limits, Outcome};
 use crate::solver::{Eval, Solver};
 use crate::theory::check_room;
+use crate::tree::TreeError;
 
 /// The most positions that are gone through.
 const MAX_POSITIONS: u64 = 10_000_000_000;
