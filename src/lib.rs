@@ -12,7 +12,7 @@
 //!
 //! assert_eq!(solution.outcome, Outcome::Win);
 //! assert_eq!(solution.best, Some("2:1".parse()?));
-//! # Ok::<(), bouton::game::InputError>(())
+//! # Ok::<(), bouton::text::InputError>(())
 //! ```
 //!
 //! Each module uses only those above it, and none but the last opens a file or prints.
@@ -21,6 +21,7 @@
 //! |---|---|
 //! | [`collections`] | `Stack` and `Queue` |
 //! | [`search`] | minimax for any game: the `State` trait, outcomes, limits and cancellation |
+//! | [`text`] | reading lines, numbers and CSV as people save them, and `InputError` |
 //! | [`game`] | heaps, moves and their notation, and the two traits that make a heap game |
 //! | [`games`] | the built-in games, rule text, and the list to which you can add your own |
 //! | [`theory`] | what is known without search: nim-values, periods and misère quotients |
@@ -46,6 +47,7 @@ pub mod games;
 pub mod patterns;
 pub mod search;
 pub mod solver;
+pub mod text;
 pub mod theory;
 pub mod tree;
 

@@ -1,4 +1,5 @@
-//! [`Game`], by which every game is passed around, and [`Rules`], which adds the choice of play.
+//! [`Game`], by which every game is passed around. [`Rules`] adds the choice of play to it, and
+//! [`HeapState`] adds a position to that.
 
 use std::any::Any;
 use std::fmt;
@@ -9,10 +10,9 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::independent::IndependentHeaps;
-use super::{
-    Code, Cut, Formula, HeapRule, IllegalTurn, InputError, Play, Player, Position, Ruleset, Turn,
-};
-use crate::search::Halt;
+use super::{Code, Cut, Formula, HeapRule, Play, Player, Position, Ruleset, Turn};
+use crate::search::{Halt, State};
+use crate::text::InputError;
 
 /// Any game. It is read from its name, its code or its rule, is cheap to clone, and has the methods
 /// of its [`Ruleset`]. Two games are equal when their octal codes are, or else their names.
@@ -24,7 +24,7 @@ use crate::search::Halt;
 /// assert_eq!(kayles, ".77".parse()?);
 /// assert_eq!(kayles.turns(&Position::from(vec![3])).count(), 3);
 /// assert_eq!(Game::default().to_string(), "nim");
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 #[derive(Clone)]
 pub struct Game(Arc<Shared>);
@@ -62,15 +62,16 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// The reason as a clause, with what would be legal.
-    pub fn check_turn(&self, position: &Position, turn: &Turn) -> Result<(), String> {
-        if turn.moves().iter().any(|played| played.grows()) && !self.heaps_can_grow() {
-            return Err(format!(
-                "in {self} a turn does not set a heap's size; write HEAP:TAKE, as in 2:1"
-            ));
-        }
-        let checked = (**self).check_turn(position, turn);
-        self.fault().map_or(checked, |fault| Err(fault.to_owned()))
+    /// If it is not, or the game's rule is at fault.
+    pub fn check_turn(&self, position: &Position, turn: &Turn) -> Result<(), IllegalTurn> {
+        let checked = if turn.moves().iter().any(|played| played.grows()) && !self.heaps_can_grow()
+        {
+            Err(format!("in {self} a turn does not set a heap's size; write HEAP:TAKE, as in 2:1"))
+        } else {
+            (**self).check_turn(position, turn)
+        };
+        let checked = self.fault().map_or(checked, |fault| Err(fault.to_owned()));
+        checked.map_err(|reason| IllegalTurn { turn: turn.to_string(), reason })
     }
 
     /// Checks a turn and plays it.
@@ -79,8 +80,7 @@ impl Game {
     ///
     /// If it is not legal. The position is then unchanged.
     pub fn try_play(&self, position: &mut Position, turn: &Turn) -> Result<(), IllegalTurn> {
-        let illegal = |reason| IllegalTurn { turn: turn.to_string(), reason };
-        self.check_turn(position, turn).map_err(illegal)?;
+        self.check_turn(position, turn)?;
         self.play(position, turn);
         Ok(())
     }
@@ -158,25 +158,16 @@ impl Game {
     /// If they are not.
     pub fn with_independent_heaps(self) -> Result<Self, InputError> {
         if self.has_independent_heaps() {
-            Ok(self)
-        } else {
-            Err(InputError(self.why_not_independent()))
+            return Ok(self);
         }
+        Err(InputError(format!(
+            "the heaps of {self} are not independent, so a single heap has no value or moves of its own"
+        )))
     }
 
     /// As [`Self::check_rule`], for work on single heaps, which also needs them to be independent.
     pub(crate) fn check_single_heaps(&self) -> Result<(), Halt> {
-        if self.has_independent_heaps() {
-            self.check_rule()
-        } else {
-            Err(Halt::Fault(self.why_not_independent().into()))
-        }
-    }
-
-    fn why_not_independent(&self) -> String {
-        format!(
-            "the heaps of {self} are not independent, so a single heap has no value or moves of its own"
-        )
+        self.clone().with_independent_heaps().map_err(|why| Halt::Fault(why.0.into()))?.check_rule()
     }
 
     #[inline]
@@ -188,11 +179,6 @@ impl Game {
     #[inline]
     pub(crate) fn as_code(&self) -> Option<&Code> {
         self.heaps()?.code.as_ref()
-    }
-
-    /// The octal code behind a game's name, such as `0.77` for `kayles`.
-    pub fn code(&self) -> Option<&'static str> {
-        self.heap_rule()?.written_code()
     }
 
     #[inline]
@@ -265,6 +251,16 @@ impl Hash for Game {
     }
 }
 
+/// A turn that the rules do not allow.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("illegal move '{turn}': {reason}")]
+pub struct IllegalTurn {
+    /// The turn, as it is written.
+    pub turn: String,
+    /// What is wrong with it, and what would be legal.
+    pub reason: String,
+}
+
 /// What a turn changed, so that it can be taken back.
 #[derive(Clone, Debug)]
 pub(crate) struct Undo {
@@ -317,10 +313,71 @@ impl fmt::Display for Rules {
     }
 }
 
+/// A position with its rules, as a [`State`] for the generic minimax. It displays as its heaps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeapState {
+    rules: Rules,
+    position: Position,
+}
+
+impl HeapState {
+    /// `position` under `rules`.
+    pub fn new(rules: Rules, position: Position) -> Self {
+        Self { rules, position }
+    }
+
+    /// Nim on these heaps.
+    pub fn nim(heaps: &[u64], play: Play) -> Self {
+        Self::new(Rules { game: Game::default(), play }, heaps.to_vec().into())
+    }
+
+    /// The heaps.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+}
+
+impl State for HeapState {
+    fn successors(&self) -> impl Iterator<Item = Self> {
+        let Self { rules, position } = self;
+        let after = |turn| Self::new(rules.clone(), rules.game.after(position, &turn));
+        rules.game.turns(position).map(after)
+    }
+
+    fn is_terminal(&self) -> bool {
+        self.rules.game.is_over(&self.position)
+    }
+
+    fn find_value(&self) -> bool {
+        self.rules.play.stuck_player_wins()
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.rules.game.fault()
+    }
+}
+
+/// The states of one search share their rules, so hashing those would only cost time.
+impl Hash for HeapState {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.position.hash(state);
+    }
+}
+
+impl fmt::Display for HeapState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rules.game.show(&self.position))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Cut;
 
     /// The shortest game of each heap below `end`, by its definition.
     fn shortest(game: &Game, end: u64) -> Vec<u64> {

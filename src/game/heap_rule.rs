@@ -94,12 +94,6 @@ pub trait HeapRule: Send + Sync + 'static {
     fn code(&self) -> Option<&Code> {
         None
     }
-
-    /// The octal code that the name stands for, as it is written.
-    #[doc(hidden)]
-    fn written_code(&self) -> Option<&'static str> {
-        None
-    }
 }
 
 /// The nim-values of a [`HeapRule`] in closed form, which give perfect play on heaps of any size.

@@ -3,16 +3,15 @@
 
 use std::sync::OnceLock;
 
-use super::{
-    Code, Cut, HeapRule, Move, Position, Random, Rest, Ruleset, Take, Turn, Turns, join_list,
-    pluralize,
-};
+use itertools::{Either, Itertools};
+
+use super::ruleset::MAX_DRAWN_FROM;
+use super::{Code, Cut, HeapRule, Move, Position, Random, Rest, Ruleset, Take, Turn, Turns};
+use crate::text::{join_list, pluralize};
 
 /// How many sizes a heap of a random opening may have. With four to six heaps that makes three
 /// million openings, each long enough for a weak engine to go wrong and small enough to solve.
 const OPENING_SIZES: usize = 12;
-/// The cuts among which a random move is chosen, in a game that has no code.
-const MAX_DRAWN_FROM: usize = 10_000;
 /// The most numbers that a message lists of a rule that has no code.
 const MAX_CHOICES: usize = 8;
 
@@ -34,18 +33,15 @@ impl Ruleset for IndependentHeaps {
     }
 
     fn start(&self) -> Position {
-        Position::start()
+        vec![1, 3, 5, 7].into()
     }
 
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {
         let heaps = position.heaps().iter().enumerate();
         let live =
             heaps.filter(|&(_, &size)| self.code.as_ref().is_none_or(|code| code.has_move(size)));
-        Box::new(
-            live.flat_map(|(index, &size)| {
-                self.rule.cuts(size).map(move |cut| cut.at(index).into())
-            }),
-        )
+        let turns = |(index, &size)| self.rule.cuts(size).map(move |cut| cut.at(index).into());
+        Box::new(live.flat_map(turns))
     }
 
     fn title(&self) -> Option<String> {
@@ -94,14 +90,13 @@ impl Ruleset for IndependentHeaps {
         let sizes = self.opening_sizes();
         let heaps = 4 + random.below(3);
         let heap = |_| sizes.get(random.below(sizes.len() as u64) as usize).copied();
-        (0..heaps).map(heap).collect::<Option<Vec<_>>>().map(Position::from)
+        (0..heaps).map(heap).collect()
     }
 
     /// It draws first the heap, then the number taken, then the split.
     fn random_turn(&self, position: &Position, random: &mut Random) -> Option<Turn> {
         let heaps = position.heaps();
-        let live: Vec<usize> =
-            (0..heaps.len()).filter(|&index| self.has_move(heaps[index])).collect();
+        let live = self.live_heaps(position).collect_vec();
         let index = *live.get(random.below(live.len() as u64) as usize)?;
         let size = heaps[index];
         let cut = if let Some(code) = &self.code {
@@ -144,9 +139,10 @@ impl IndependentHeaps {
     }
 
     pub fn cuts(&self, size: u64) -> impl Iterator<Item = Cut> {
-        let coded = self.code.as_ref().map(|code| code.cuts(size));
-        let listed = coded.is_none().then(|| self.rule.cuts(size));
-        coded.into_iter().flatten().chain(listed.into_iter().flatten())
+        match &self.code {
+            Some(code) => Either::Left(code.cuts(size)),
+            None => Either::Right(self.rule.cuts(size)),
+        }
     }
 
     #[inline]
@@ -155,6 +151,11 @@ impl IndependentHeaps {
             Some(code) => code.has_move(size),
             None => self.rule.has_move(size),
         }
+    }
+
+    /// The indices of the heaps that have a move.
+    fn live_heaps(&self, position: &Position) -> impl Iterator<Item = usize> {
+        position.heaps().iter().positions(|&size| self.has_move(size))
     }
 
     /// Whether a move is legal. A split may name its parts in any order.
@@ -191,45 +192,38 @@ impl IndependentHeaps {
         let Some(&size) = position.heaps().get(heap.wrapping_sub(1)) else {
             return format!("there is no heap {heap}; {}", self.playable_heaps(position));
         };
-        if let Some(take) = self.code.as_ref().and_then(|code| code.take(size, played.take)) {
-            return self.wrong_split(played, &take, size - played.take);
-        }
         if !self.splits && self.allows(position, unsplit) {
             return format!("this game never splits a heap; play {unsplit}");
         }
-        let lists_splits = self.code.is_none() && self.splits;
-        let same_take = || {
-            self.cuts(size)
-                .find(|cut| cut.take >= played.take)
-                .filter(|cut| cut.take == played.take)
-        };
-        match lists_splits.then(same_take).flatten() {
-            Some(cut) => format!("this game cannot leave that; it can play {}", cut.at(heap - 1)),
-            None => self.wrong_take(position, played, size),
+        if let Some(take) = self.code.as_ref().and_then(|code| code.take(size, played.take)) {
+            return wrong_split(played, &take, size - played.take);
         }
+        if self.code.is_none()
+            && self.splits
+            && let Some(cut) = self.cuts(size).find(|cut| cut.take >= played.take)
+            && cut.take == played.take
+        {
+            return format!("this game cannot leave that; it can play {}", cut.at(heap - 1));
+        }
+        self.wrong_take(position, played, size)
     }
 
     fn playable_heaps(&self, position: &Position) -> String {
-        let heaps = (1..).zip(position.heaps()).filter(|&(_, &size)| self.has_move(size));
-        let numbers: Vec<usize> = heaps.map(|(number, _)| number).collect();
-        if numbers.is_empty() {
-            "the game is over".to_owned()
-        } else {
-            format!("you can move in heap {}", join_list(numbers, "or"))
+        if self.is_over(position) {
+            return "the game is over".to_owned();
         }
+        let numbers = self.live_heaps(position).map(|index| index + 1);
+        format!("you can move in heap {}", join_list(numbers, "or"))
     }
 
     fn wrong_take(&self, position: &Position, played: Move, size: u64) -> String {
         let Move { heap, take, .. } = played;
         let sticks = pluralize(size, "stick");
+        let others = || self.playable_heaps(position);
         if size == 0 {
-            return format!("heap {heap} is empty; {}", self.playable_heaps(position));
-        }
-        if !self.has_move(size) {
-            return format!(
-                "this game has no move in a heap of {sticks}; {}",
-                self.playable_heaps(position)
-            );
+            return format!("heap {heap} is empty; {}", others());
+        } else if !self.has_move(size) {
+            return format!("this game has no move in a heap of {sticks}; {}", others());
         }
         let choices = match self.code.as_ref() {
             Some(code) if code.largest_take() == 0 => {
@@ -249,31 +243,29 @@ impl IndependentHeaps {
 
     /// The first few numbers that a move can take from a heap, as in `1, 4 or 9`.
     fn first_choices(&self, size: u64) -> String {
-        let mut takes: Vec<u64> =
-            self.cuts(size).take(MAX_CHOICES + 1).map(|cut| cut.take).collect();
-        let more = takes.len() > MAX_CHOICES;
-        takes.dedup();
-        format!("{}{}", join_list(takes, "or"), if more { ", among others" } else { "" })
+        let takes = self.cuts(size).take(MAX_CHOICES + 1).map(|cut| cut.take).collect_vec();
+        let more = if takes.len() > MAX_CHOICES { ", among others" } else { "" };
+        join_list(takes.iter().dedup(), "or") + more
     }
+}
 
-    fn wrong_split(&self, played: Move, take: &Take, rest: u64) -> String {
-        let unsplit = Move { split: None, ..played };
-        let example = Move { split: Some(Rest::InTwo(1)), ..played };
-        let left = pluralize(rest, "stick");
-        match played.split {
-            None => {
-                format!("the {left} left must be split in two; say how many stay, as in {example}")
-            }
-            Some(_) if !self.splits => format!("this game never splits a heap; play {unsplit}"),
-            Some(_) if take.splits.end <= 1 => {
-                format!("taking {} cannot split this heap; play {unsplit}", take.count)
-            }
-            Some(Rest::InThree(..)) => format!("a split leaves only two parts, as in {example}"),
-            Some(Rest::InTwo(stay)) if stay == 0 || stay >= rest => {
-                format!("each part of the {left} left needs at least one, as in {example}")
-            }
-            Some(_) => format!("the two parts must be unequal, as in {example}"),
+/// What is wrong with a move whose take the code allows, and which leaves `rest` sticks.
+fn wrong_split(played: Move, take: &Take, rest: u64) -> String {
+    let unsplit = Move { split: None, ..played };
+    let example = Move { split: Some(Rest::InTwo(1)), ..played };
+    let left = pluralize(rest, "stick");
+    match played.split {
+        None => {
+            format!("the {left} left must be split in two; say how many stay, as in {example}")
         }
+        Some(_) if take.splits.end <= 1 => {
+            format!("taking {} cannot split this heap; play {unsplit}", take.count)
+        }
+        Some(Rest::InThree(..)) => format!("a split leaves only two parts, as in {example}"),
+        Some(Rest::InTwo(stay)) if stay == 0 || stay >= rest => {
+            format!("each part of the {left} left needs at least one, as in {example}")
+        }
+        Some(_) => format!("the two parts must be unequal, as in {example}"),
     }
 }
 

@@ -14,33 +14,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod error;
+mod convention;
 #[expect(clippy::module_inception, reason = "the file is named after the type that it holds")]
 mod game;
 mod heap_rule;
 mod independent;
 mod octal_code;
-mod play;
 mod position;
+mod position_list;
 mod ruleset;
-mod state;
 mod sum;
-mod text;
 mod turn;
 
-pub use error::{IllegalTurn, InputError};
+pub use convention::{Play, Player};
 pub(crate) use game::Undo;
-pub use game::{Game, Rules};
+pub use game::{Game, HeapState, IllegalTurn, Rules};
 pub use heap_rule::{Cuts, Formula, HeapRule, NextValue, Period};
 #[doc(hidden)]
 pub use octal_code::Code;
 pub(crate) use octal_code::{Digit, Take};
-pub use play::{Play, Player};
 pub use position::Position;
+pub use position_list::PositionList;
 pub use ruleset::{Ruleset, Theorem};
-pub use state::HeapState;
 pub(crate) use sum::{Part, Sum};
-pub use text::*;
 pub use turn::{Cut, Move, Rest, Turn, Turns};
 
 pub use crate::search::random::Random;
+pub use crate::text::*;

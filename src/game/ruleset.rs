@@ -6,8 +6,8 @@ use super::{Play, Position, Turn, Turns};
 use crate::search::random::Random;
 use crate::search::{Budget, Halt, Outcome};
 
-/// The turns among which [`Ruleset::random_turn`] chooses by default.
-const MAX_DRAWN_FROM: usize = 10_000;
+/// The most turns that are listed for [`Ruleset::random_turn`] to choose from.
+pub(super) const MAX_DRAWN_FROM: usize = 10_000;
 
 /// A game whose position is a list of heaps, and in which both players have the same turns. Every
 /// game must come to an end.

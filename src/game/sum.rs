@@ -4,9 +4,11 @@
 //! to. As in any game, a heap that is split off becomes the last. So a part's heaps need not be
 //! next to each other, and it may be shown in pieces: `kayles(1) + nim(3, 4) + kayles(2)`.
 
+use itertools::Itertools;
 use self_cell::self_cell;
 
-use super::{Game, Move, Position, Random, Ruleset, Turn, Turns, pluralize};
+use super::{Game, Move, Position, Random, Ruleset, Turn, Turns};
+use crate::text::pluralize;
 
 /// The games of a sum.
 pub(crate) struct Sum {
@@ -28,19 +30,15 @@ pub(crate) struct Part<'a> {
 impl Part<'_> {
     /// A turn of this part, with the heaps' numbers in the whole position.
     pub fn in_sum(&self, turn: &Turn) -> Turn {
-        turn.moves()
-            .iter()
-            .map(|&played| Move { heap: self.places[played.heap - 1] + 1, ..played })
-            .collect()
+        let renumbered = |&played: &Move| Move { heap: self.places[played.heap - 1] + 1, ..played };
+        turn.moves().iter().map(renumbered).collect()
     }
 
     /// The reverse of [`Self::in_sum`], if all of the turn is in this part.
     fn alone(&self, turn: &Turn) -> Option<Turn> {
         let renumbered = |&played: &Move| {
-            Some(Move {
-                heap: self.places.binary_search(&played.heap.checked_sub(1)?).ok()? + 1,
-                ..played
-            })
+            let index = self.places.binary_search(&played.heap.checked_sub(1)?).ok()?;
+            Some(Move { heap: index + 1, ..played })
         };
         turn.moves().iter().map(renumbered).collect()
     }
@@ -58,11 +56,7 @@ fn term_name(game: &Game) -> String {
 }
 
 fn term(game: &Game, heaps: &[u64]) -> String {
-    format!(
-        "{}({})",
-        term_name(game),
-        heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(", ")
-    )
+    format!("{}({})", term_name(game), heaps.iter().format(", "))
 }
 
 self_cell! {
@@ -84,7 +78,7 @@ impl Game {
 impl Sum {
     /// The sum that is named by its games alone, as in `kayles + nim`.
     pub fn new(games: Vec<Game>) -> Self {
-        let name = games.iter().map(term_name).collect::<Vec<_>>().join(" + ");
+        let name = games.iter().map(term_name).join(" + ");
         Self { start: Self::join(games.iter().map(|game| game.start())), games, name }
     }
 
@@ -113,11 +107,10 @@ impl Sum {
     }
 
     fn part(&self, position: &Position, number: usize) -> Part<'_> {
-        let owners = self.owners(position).iter().enumerate();
-        let places: Vec<usize> =
-            owners.filter(|&(_, &part)| part as usize == number).map(|(place, _)| place).collect();
-        let heaps: Vec<u64> = places.iter().map(|&place| position.heaps()[place]).collect();
-        Part { game: &self.games[number], position: heaps.into(), places }
+        let places =
+            self.owners(position).iter().positions(|&it| it as usize == number).collect_vec();
+        let position = places.iter().map(|&place| position.heaps()[place]).collect();
+        Part { game: &self.games[number], position, places }
     }
 
     pub fn parts<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Part<'a>> {
@@ -168,27 +161,24 @@ impl Ruleset for Sum {
     }
 
     fn check_turn(&self, position: &Position, turn: &Turn) -> Result<(), String> {
-        let heaps = position.heaps();
-        if let Some(played) =
-            turn.moves().iter().find(|played| !(1..=heaps.len()).contains(&played.heap))
+        let (heaps, last) = (position.heaps(), position.heaps().len());
+        if let Some(Move { heap, .. }) =
+            turn.moves().iter().find(|it| !(1..=last).contains(&it.heap))
         {
-            return Err(format!(
-                "there is no heap {}; the heaps are 1 to {}",
-                played.heap,
-                heaps.len()
-            ));
+            return Err(format!("there is no heap {heap}; the heaps are 1 to {last}"));
         }
         let (_, part, alone) =
             self.locate(position, turn).ok_or("a turn moves in only one of the games")?;
-        let Err(why) = part.game.check_turn(&part.position, &alone) else { return Ok(()) };
+        let Err(illegal) = part.game.check_turn(&part.position, &alone) else { return Ok(()) };
+        let (term, why) = (part.written(), illegal.reason);
         if !part.game.has_independent_heaps() {
-            return Err(format!("in {}, counting its own heaps from 1: {why}", part.written()));
+            return Err(format!("in {term}, counting its own heaps from 1: {why}"));
         }
         // With the other parts' heaps left empty, the reason names the heaps by their own numbers.
-        let mut own = vec![0; heaps.len()];
+        let mut own = vec![0; last];
         part.places.iter().for_each(|&place| own[place] = heaps[place]);
-        let why = part.game.check_turn(&own.into(), turn).err().unwrap_or(why);
-        Err(format!("in {}, {why}", part.written()))
+        let why = part.game.check_turn(&own.into(), turn).err().map_or(why, |it| it.reason);
+        Err(format!("in {term}, {why}"))
     }
 
     fn play(&self, position: &mut Position, turn: &Turn) {
@@ -232,12 +222,10 @@ impl Ruleset for Sum {
 
     fn show(&self, position: &Position) -> String {
         let mut heaps = position.heaps();
-        let terms = self.owners(position).chunk_by(u32::eq).map(|run| {
+        let mut terms = self.owners(position).chunk_by(u32::eq).map(|run| {
             term(&self.games[run[0] as usize], heaps.split_off(..run.len()).unwrap_or_default())
         });
-        Some(terms.collect::<Vec<_>>().join(" + "))
-            .filter(|text| !text.is_empty())
-            .unwrap_or_else(|| position.to_string())
+        if self.owners(position).is_empty() { position.to_string() } else { terms.join(" + ") }
     }
 
     /// The start, with each heap made smaller by up to half.

@@ -4,12 +4,14 @@
 //! `2:1`. A [`Turn`] is all that one player does, as in `1:3+2:3`. Reading one does not check that
 //! it is legal.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::{Either, Itertools};
 use smallvec::SmallVec;
 
-use super::{InputError, join_list, quoted};
+use crate::text::{InputError, join_list, quoted};
 
 /// What a move does to its heap, whichever heap that is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,7 +80,7 @@ impl Cut {
 /// let played: Move = "1:2:3".parse()?;
 /// assert_eq!(played, Move { heap: 1, take: 2, split: Some(Rest::InTwo(3)) });
 /// assert_eq!(played.to_string(), "1:2:3");
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
@@ -154,7 +156,7 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { heap, take, split } = self;
+        let Self { heap, take, split } = *self;
         match split {
             None => write!(f, "{heap}:{take}"),
             Some(Rest::InTwo(stay)) => write!(f, "{heap}:{take}:{stay}"),
@@ -169,25 +171,18 @@ impl FromStr for Move {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let read = || {
-            let mut fields = text.trim().splitn(4, ':');
-            let first = fields.next()?;
-            if let Some((heap, size)) = first.split_once('=') {
-                let split = Some(Rest::GrownTo(size.parse().ok()?));
-                return fields.next().is_none().then_some(Self {
-                    heap: heap.parse().ok()?,
-                    take: 0,
-                    split,
-                });
-            }
-            let (heap, take) = (first.parse().ok()?, fields.next()?.parse().ok()?);
-            let split = match (fields.next(), fields.next()) {
-                (None, _) => None,
-                (Some(stay), None) => Some(Rest::InTwo(stay.parse().ok()?)),
-                (Some(stay), Some(middle)) => {
-                    Some(Rest::InThree(stay.parse().ok()?, middle.parse().ok()?))
-                }
+            let (heap, fields) = text.trim().split_once([':', '='])?;
+            let grows = text.trim()[heap.len()..].starts_with('=');
+            let mut fields = fields.splitn(3, ':').map(|field| field.parse().ok());
+            let (first, stay, middle) = (fields.next()??, fields.next(), fields.next());
+            let (take, split) = match (grows, stay, middle) {
+                (false, None, _) => (first, None),
+                (false, Some(stay), None) => (first, Some(Rest::InTwo(stay?))),
+                (false, Some(stay), Some(middle)) => (first, Some(Rest::InThree(stay?, middle?))),
+                (true, None, _) => (0, Some(Rest::GrownTo(first))),
+                (true, Some(_), _) => return None,
             };
-            Some(Self { heap, take, split })
+            Some(Self { heap: heap.parse().ok()?, take, split })
         };
         read().ok_or_else(|| {
             InputError(format!(
@@ -205,18 +200,22 @@ impl FromStr for Move {
 /// let turn: bouton::game::Turn = "2:3+1:3".parse()?;
 /// assert_eq!(turn.to_string(), "1:3+2:3");
 /// assert_eq!(turn.moves()[0].heap, 1);
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Turn(SmallVec<[Move; 1]>);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Turn(
+    /// A single move is always on the left, so it is as small and as quick to copy as a `Move`.
+    Either<Move, Vec<Move>>,
+);
 
 /// Turns that are listed lazily, since a position may have more than memory holds.
 pub type Turns<'a> = Box<dyn Iterator<Item = Turn> + 'a>;
 
 impl Turn {
     /// Its moves, by rising heap.
+    #[inline]
     pub fn moves(&self) -> &[Move] {
-        &self.0
+        self.0.as_ref().either(std::slice::from_ref, Vec::as_slice)
     }
 
     /// The turn as an instruction: `take 3 from heap 1 and take 3 from heap 2`.
@@ -229,30 +228,40 @@ impl Turn {
 
     /// Its move, if it has only one.
     pub fn single(&self) -> Option<Move> {
-        self.0.first().copied().filter(|_| self.0.len() == 1)
+        self.0.as_ref().left().copied()
     }
 }
 
 impl From<Move> for Turn {
     fn from(played: Move) -> Self {
-        Self(SmallVec::from_buf([played]))
+        Self(Either::Left(played))
     }
 }
 
 /// The moves may come in any order. There must be at least one, and no two in the same heap.
 impl FromIterator<Move> for Turn {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
-        let mut moves: SmallVec<_> = moves.into_iter().collect();
+        let mut moves: SmallVec<[Move; 1]> = moves.into_iter().collect();
         moves.sort_unstable();
-        Self(moves)
+        if let [played] = moves[..] { played.into() } else { Self(Either::Right(moves.into_vec())) }
+    }
+}
+
+impl Ord for Turn {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.moves().cmp(other.moves())
+    }
+}
+
+impl PartialOrd for Turn {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut moves = self.0.iter();
-        moves.next().map_or(Ok(()), |first| first.fmt(f))?;
-        moves.try_for_each(|played| write!(f, "+{played}"))
+        self.moves().iter().format("+").fmt(f)
     }
 }
 
@@ -266,7 +275,7 @@ impl FromStr for Turn {
         };
         let turn: Self =
             text.split('+').map(str::parse).collect::<Result<_, _>>().or(Err(not_a_turn))?;
-        match turn.0.windows(2).find(|pair| pair[0].heap == pair[1].heap) {
+        match turn.moves().windows(2).find(|pair| pair[0].heap == pair[1].heap) {
             Some(pair) => Err(InputError(format!(
                 "{} names heap {} twice: write one move for each heap",
                 quoted(text),

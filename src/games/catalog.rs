@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use parking_lot::RwLock;
 
-use super::rule::{self, is_rule};
+use super::rule_text::{self, is_rule};
 use super::staircase::Staircase;
 use super::wythoff::Wythoff;
 use super::{allbut, lasker, moore, octal, subtraction};
@@ -49,7 +49,7 @@ pub(crate) static NOTATIONS: [Notation; 5] = [
     },
     Notation {
         phrase: "a rule of your own such as 'n -> n-k for k in 1..n//2'",
-        read: |text| is_rule(text).then(|| rule::read(text, None)),
+        read: |text| is_rule(text).then(|| rule_text::read(text, None)),
     },
 ];
 
@@ -58,7 +58,7 @@ pub(crate) static NOTATIONS: [Notation; 5] = [
 static NAMED: LazyLock<RwLock<IndexMap<String, Game>>> = LazyLock::new(|| {
     let games = std::iter::once(Game::default())
         .chain(octal::named())
-        .chain(rule::named())
+        .chain(rule_text::named())
         .chain([lasker::game()])
         .chain(subtraction::named())
         .chain([Wythoff.into(), Staircase.into()]);

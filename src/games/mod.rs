@@ -1,6 +1,6 @@
 //! The games that Bouton knows: a file for each family, and the list that finds one by name.
 //!
-//! A game of your own is a line of text, which [`rule`] reads, or Rust that [`register`] adds to
+//! A game of your own is a line of text, which [`rule_text`] reads, or Rust that [`register`] adds to
 //! the list. `docs/own-game.md` shows both.
 
 mod allbut;
@@ -10,7 +10,7 @@ mod moore;
 mod nim;
 mod octal;
 mod primes;
-pub mod rule;
+pub mod rule_text;
 mod staircase;
 mod subtraction;
 mod wythoff;

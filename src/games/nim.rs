@@ -58,5 +58,7 @@ pub(super) fn check_as_in_nim(position: &Position, turn: &Turn) -> Result<(), St
             "a turn has one move for each heap that it changes, and at least one".to_owned()
         );
     }
-    moves.iter().try_for_each(|&played| nim.check_turn(position, &played.into()))
+    moves
+        .iter()
+        .try_for_each(|&played| nim.check_turn(position, &played.into()).map_err(|it| it.reason))
 }

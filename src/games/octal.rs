@@ -1,6 +1,7 @@
 //! Octal games, such as `0.137`, and those of them that have names (Guy and Smith, 1956).
 
-use crate::game::{Code, Cuts, Digit, Game, HeapRule, InputError, join_list};
+use crate::game::{Code, Cuts, Digit, Game, HeapRule, HeapState, Play, Rules};
+use crate::text::{InputError, capital, join_list};
 
 /// An octal game that has a name.
 struct Named {
@@ -60,8 +61,17 @@ pub(super) fn named() -> impl Iterator<Item = Game> {
 }
 
 impl Game {
-    pub(crate) fn one_or_two() -> Self {
-        NAMED[0].game()
+    /// The octal code behind a game's name, such as `0.77` for `kayles`.
+    pub fn code(&self) -> Option<&'static str> {
+        NAMED.iter().find(|named| named.name == self.name()).map(|named| named.code)
+    }
+}
+
+impl HeapState {
+    /// One heap, from which a move takes one stick or two. The last stick wins in normal play,
+    /// and loses in misère play.
+    pub fn one_or_two(sticks: u64, play: Play) -> Self {
+        Self::new(Rules { game: NAMED[0].game(), play }, vec![sticks].into())
     }
 }
 
@@ -129,7 +139,7 @@ impl Octal {
         if clauses.is_empty() {
             return "No heap has a move.".to_owned();
         }
-        crate::game::capital(&clauses.join("; or ")) + "."
+        capital(&clauses.join("; or ")) + "."
     }
 }
 
@@ -156,9 +166,5 @@ impl HeapRule for Octal {
 
     fn code(&self) -> Option<&Code> {
         Some(&self.code)
-    }
-
-    fn written_code(&self) -> Option<&'static str> {
-        self.named.map(|named| named.code)
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::collections::Stack;
 use crate::game::{Game, Play, Position, Rules, pluralize, with_commas};
-use crate::games::rule::{Conjecture, Contents, DenseTable};
+use crate::games::rule_text::{Conjecture, Contents, DenseTable};
 use crate::search::{Budget, Halt, Limits, Outcome};
 use crate::solver::{Eval, Solver};
 use crate::theory::check_room;

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
-use bouton::game::{ListError, PositionList, Table, decode};
+use bouton::game::{LineError, PositionList, Table, decode};
 
 /// Each position or error, when the input arrives `piece` bytes at a time.
 fn read_in_pieces(bytes: &[u8], piece: usize) -> Vec<String> {
@@ -205,7 +205,7 @@ fn a_failed_read_is_an_error_and_an_interrupted_one_is_tried_again() {
             PositionList::new(decode(input)).next().unwrap()
         };
         assert_eq!(first(ErrorKind::Interrupted).unwrap().heaps(), [1, 23]);
-        assert!(matches!(first(ErrorKind::TimedOut), Err(ListError::Io(_))));
+        assert!(matches!(first(ErrorKind::TimedOut), Err(LineError::Io(_))));
     }
 }
 

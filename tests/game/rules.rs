@@ -116,7 +116,9 @@ fn a_refusal_says_why_and_what_would_be_legal() {
         ("grundy", "6", "1:1", "this game takes no sticks, it only splits, as in 1:0:1"),
     ] {
         let game: Game = name.parse().unwrap();
-        let refusal = game.check_turn(&heaps.parse().unwrap(), &played.parse().unwrap());
+        let refusal = game
+            .check_turn(&heaps.parse().unwrap(), &played.parse().unwrap())
+            .map_err(|it| it.reason);
         assert_eq!(refusal.unwrap_err(), reason);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use bouton::game::{Game, Play, Position, Random, Rules, Turn};
-use bouton::games::rule::{Conjecture, Contents, DenseTable};
+use bouton::games::rule_text::{Conjecture, Contents, DenseTable};
 use bouton::search::{Budget, Halt, Limits, Outcome};
 use bouton::solver::{Eval, Solver};
 use bouton::theory::values::NimValues;

@@ -32,14 +32,14 @@ impl Default for Inbox {
 
 impl Inbox {
     pub fn push(&mut self, mut bytes: &[u8]) {
-        while self.splitter.take(&mut bytes).is_some() {
+        while self.splitter.take(&mut bytes) {
             self.keep_line();
         }
     }
 
     /// The pipe has ended, and with it the last line.
     pub fn close(&mut self) {
-        if self.splitter.finish().is_some() {
+        if self.splitter.finish() {
             self.keep_line();
         }
         self.closed = true;

@@ -106,8 +106,8 @@ fn read(input: impl BufRead, shared: &SharedController) {
                 log::debug!("< {}", escape_controls(line));
                 Command::parse_leniently(line)
             }
-            Err(long @ LineError::TooLong(_)) => {
-                Err(ParseError { topic: Topic::of(lines.last_line()), message: long.to_string() })
+            Err(LineError::Invalid { cause, .. }) => {
+                Err(ParseError { topic: Topic::of(lines.last_line()), message: cause.0 })
             }
             Err(LineError::Io(error)) => {
                 log::error!("cannot read the input: {error}");

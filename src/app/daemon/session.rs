@@ -276,8 +276,7 @@ impl Session {
     }
 
     fn check(&self, turn: &Turn) -> Result<(), IllegalTurn> {
-        let checked = self.game().check_turn(&self.position, turn);
-        checked.map_err(|reason| IllegalTurn { turn: turn.to_string(), reason })
+        self.game().check_turn(&self.position, turn)
     }
 
     /// Plays all of `turns`, or none.

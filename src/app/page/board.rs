@@ -341,9 +341,9 @@ impl MoveFields {
         let splits = [Rest::InTwo(1), Rest::InTwo(2), Rest::InThree(1, 1)];
         match check(None) {
             Err(unsplit) if splits.iter().all(|&split| check(Some(split)).is_err()) => {
-                Err(Refusal::new("take", unsplit))
+                Err(Refusal::new("take", unsplit.reason))
             }
-            _ => Err(Refusal::new("stay", why)),
+            _ => Err(Refusal::new("stay", why.reason)),
         }
     }
 }

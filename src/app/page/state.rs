@@ -95,7 +95,7 @@ impl State {
     pub fn describe(&self, text: &str) -> Result<String, Refusal> {
         let (game, position) = (self.history().game(), self.history().position());
         let turn = in_field("move", turns::read(text, game, position))?;
-        in_field("move", game.check_turn(position, &turn))?;
+        in_field("move", game.check_turn(position, &turn).map_err(|illegal| illegal.reason))?;
         Ok(crate::game::capital(&sentences::instruction(game, position, &turn)))
     }
 

@@ -111,8 +111,7 @@ impl History {
 
     /// Checks a turn and plays it, in place of any that were undone.
     pub fn play(&mut self, ply: Ply, note: Option<String>) -> Result<(), IllegalTurn> {
-        let illegal = |reason| IllegalTurn { turn: ply.played.to_string(), reason };
-        self.game().check_turn(&self.position, &ply.played).map_err(illegal)?;
+        self.game().check_turn(&self.position, &ply.played)?;
         let instruction = sentences::instruction(self.game(), &self.position, &ply.played);
         let count = self.position.heaps().len();
         let undo = self.rules.game.make(&mut self.position, &ply.played);

@@ -106,7 +106,7 @@ impl Opponent {
         let note = sentences::search(info, decided_by, self.setup.depth, hurry.is_cancelled());
         let legal = |turn: Turn| match self.setup.rules.game.check_turn(position, &turn) {
             Ok(()) => Ok(ComputerMove { ply: Ply::new(turn, info, time), note }),
-            Err(why) => Err(format!("played {turn}, which is illegal: {why}")),
+            Err(why) => Err(format!("played {turn}, which is illegal: {}", why.reason)),
         };
         let chosen = best.ok_or_else(|| "said that it has no move, though it has".to_owned());
         chosen.and_then(legal).map_err(|reason| self.fail(Termination::IllegalMove, reason))

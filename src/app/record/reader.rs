@@ -93,13 +93,10 @@ impl<R: Read, T: StoredRecord> Iterator for RecordReader<R, T> {
         loop {
             let line = self.lines.number() + 1;
             let text = match self.lines.next_line() {
-                Ok(text) => text?.trim_end_matches('\u{1a}').trim(),
+                Ok(text) => text?.trim(),
                 Err(LineError::Io(error)) => return Some(Err(error.into())),
-                Err(long) => {
-                    return Some(Err(ReadError::Line {
-                        line,
-                        cause: InputError(long.to_string()),
-                    }));
+                Err(LineError::Invalid { line, cause }) => {
+                    return Some(Err(ReadError::Line { line, cause }));
                 }
             };
             if text.is_empty() || text.starts_with('#') {

@@ -374,7 +374,7 @@ impl Probe<'_> {
         let (best, position) = (self.best_move(extra)?, &self.board.position);
         let best = best.with_context(|| format!("sent (none), but {position} has a move"))?;
         let illegal = |why| anyhow!("played {best} in {position}, but {why}");
-        self.rules.game.check_turn(position, &best).map_err(illegal)?;
+        self.rules.game.check_turn(position, &best).map_err(|it| illegal(it.reason))?;
         Ok(best)
     }
 

@@ -78,11 +78,10 @@ pub fn read_games<'a>(mut input: impl BufRead + Send + 'a) -> anyhow::Result<Gam
                 let number = lines.number() + 1;
                 let line = match lines.next_line() {
                     Ok(line) => line?.split('#').next().unwrap_or_default(),
-                    Err(error) => return Some(Err(anyhow!("line {number}: {error}"))),
+                    Err(error) => return Some(Err(error.into())),
                 };
                 // A spreadsheet adds quotes, and empty cells after the game.
-                let name =
-                    line.trim_matches(|c: char| c.is_whitespace() || "\",;\u{1a}".contains(c));
+                let name = line.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c));
                 if !name.is_empty() {
                     return Some(read(number, name));
                 }

@@ -61,7 +61,7 @@ impl Prompt {
                 out.flush()?;
                 let line = match lines.next_line() {
                     Ok(line) => line.map(str::to_owned),
-                    Err(LineError::TooLong(_)) => Some("(a very long line)".to_owned()),
+                    Err(LineError::Invalid { .. }) => Some("(a very long line)".to_owned()),
                     Err(LineError::Io(error)) => return Err(unreadable(&error)),
                 };
                 // Echoed, so that the output reads as it would on a terminal.

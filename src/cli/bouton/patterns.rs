@@ -9,7 +9,7 @@ use super::arguments::{self, Setup};
 use super::trees::refusal;
 use crate::app::program::{Failure, Work, json};
 use crate::game::{Position, pluralize, with_commas};
-use crate::games::rule::{Conjecture, heap_count};
+use crate::games::rule_text::{Conjecture, heap_count};
 use crate::patterns::{Counterexample, Positions, Quantity, Table};
 use crate::solver::Eval;
 

@@ -15,7 +15,7 @@ use super::arguments::{DEFAULT_HASH, Setup, whole_number};
 use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
 use crate::app::files::BackgroundReader;
 use crate::app::program::{Failure, Work, warn};
-use crate::game::{Game, ListError, Position, PositionList, Rules, decode, pluralize};
+use crate::game::{Game, LineError, Position, PositionList, Rules, decode, pluralize};
 use crate::games::read_sum;
 use crate::search::Limits;
 use crate::solver::{Eval, Solver};
@@ -185,8 +185,8 @@ impl Run<'_> {
             let position;
             (line, position) = match read {
                 Ok((game, position)) => (list.line(), self.enter(game, position)),
-                Err(ListError::Line { line, cause }) => (line, Err(cause.into())),
-                Err(ListError::Io(error)) => {
+                Err(LineError::Invalid { line, cause }) => (line, Err(cause.into())),
+                Err(LineError::Io(error)) => {
                     // The error may be that of the flush before a wait.
                     out.borrow_mut().flush()?;
                     return Err(Failure::BadInput(format!("cannot read {name}: {error}")));

@@ -82,10 +82,10 @@ fn read_text(input: impl BufRead) -> anyhow::Result<String> {
             Ok(Some(line)) if bytes + line.len() <= MAX_BYTES => {
                 bytes += line.len() + 1;
                 let is_comment = line.trim_start().starts_with('#');
-                text += if is_comment { "" } else { line.trim_end_matches('\u{1a}') };
+                text += if is_comment { "" } else { line };
                 text.extend(lines.terminated().then_some('\n'));
             }
-            Ok(Some(_)) | Err(LineError::TooLong(_)) => {
+            Ok(Some(_)) | Err(LineError::Invalid { .. }) => {
                 bail!("no file of more than {} MiB is checked", MAX_BYTES >> 20)
             }
             Err(error) => return Err(error.into()),

@@ -23,7 +23,7 @@ impl Ruleset for Misjudged {
     }
 
     fn start(&self) -> Position {
-        Position::start()
+        vec![1, 3, 5, 7].into()
     }
 
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {

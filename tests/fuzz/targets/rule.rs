@@ -3,7 +3,7 @@
 #![no_main]
 
 use bouton::game::Game;
-use bouton::games::rule::Conjecture;
+use bouton::games::rule_text::Conjecture;
 use bouton::search::Budget;
 use bouton::theory::values::NimValues;
 

@@ -1,13 +1,16 @@
-//! The two players, and the *play*, misère or normal, which says who wins when there is no move.
+//! The two players, and the convention by which one of them wins: misère or normal play.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::{InputError, quoted};
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
 use crate::search::Outcome;
+use crate::text::{InputError, quoted};
 
 /// What becomes of a player who has no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Play {
     /// They win, so whoever makes the last move loses.
     #[default]
@@ -34,15 +37,6 @@ impl Play {
     }
 }
 
-impl fmt::Display for Play {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Misere => "misere",
-            Self::Normal => "normal",
-        })
-    }
-}
-
 impl FromStr for Play {
     type Err = InputError;
 
@@ -58,10 +52,9 @@ impl FromStr for Play {
 }
 
 /// One of the two players.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Player {
     /// The player who moves first, `p1`.
     #[default]
@@ -88,11 +81,5 @@ impl Player {
     /// 0 for `p1` and 1 for `p2`.
     pub(crate) fn index(self) -> usize {
         self as usize
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["p1", "p2"][self.index()])
     }
 }

@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::InputError;
+
 /// The most bytes in a line, unless a reader sets its own limit.
 pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
 
@@ -19,13 +21,26 @@ pub fn decode<R: Read>(input: R) -> Decoded<R> {
     BufReader::with_capacity(1 << 16, DecodeReaderBytes::new(input))
 }
 
+/// Why a file of lines, such as a list or a table, gave no entry.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum LineError {
-    /// The next call goes on after the line.
-    #[error("the line is longer than {} bytes", .0)]
-    TooLong(usize),
+pub enum LineError {
+    /// A line is wrong. The lines after it can still be read.
+    #[error("line {line}: {cause}")]
+    Invalid {
+        /// Its number, counted from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: InputError,
+    },
+    /// The input could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+impl LineError {
+    pub(crate) fn at(line: u64, cause: impl Into<String>) -> Self {
+        Self::Invalid { line, cause: InputError(cause.into()) }
+    }
 }
 
 /// Reads lines of UTF-8, and never waits for input beyond the end of one.
@@ -58,88 +73,79 @@ impl<R: BufRead> Lines<R> {
         self.terminated
     }
 
-    /// The next line, without its ending or a byte order mark, or `None` at the end of input.
+    /// The next line, or `None` at the end of input. A line is invalid only if it is too long.
     pub fn next_line(&mut self) -> Result<Option<&str>, LineError> {
-        if !std::mem::take(&mut self.is_put_back) {
-            let Some(end) = self.read_to_line_end()? else { return Ok(None) };
-            self.number += 1;
-            if end == LineEnd::TooLong {
-                return Err(LineError::TooLong(self.splitter.limit));
+        let mut is_complete = std::mem::take(&mut self.is_put_back);
+        while !is_complete {
+            let bytes = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                bytes => bytes?,
+            };
+            let (length, mut rest) = (bytes.len(), bytes);
+            if length > 0 {
+                is_complete = self.splitter.take(&mut rest);
+                let used = length - rest.len();
+                self.input.consume(used);
+            } else if self.splitter.finish() {
+                (is_complete, self.terminated) = (true, false);
+            } else {
+                return Ok(None);
             }
-            self.terminated = end == LineEnd::Newline;
+            self.number += u64::from(is_complete);
+        }
+        if self.splitter.is_too_long {
+            let cause = format!("the line is longer than {} bytes", self.splitter.limit);
+            return Err(LineError::at(self.number, cause));
         }
         Ok(Some(self.last_line()))
     }
 
-    /// The line last read, or its start if it was too long.
+    /// The line last read, or its start if it was too long. It is without the Ctrl-Z that old
+    /// programs end a file with.
     pub fn last_line(&mut self) -> &str {
-        self.splitter.line()
+        self.splitter.line().trim_end_matches('\u{1a}')
     }
 
     /// Makes [`Self::next_line`] give the same line again.
     pub fn put_back(&mut self) {
         self.is_put_back = true;
     }
-
-    fn read_to_line_end(&mut self) -> io::Result<Option<LineEnd>> {
-        loop {
-            let bytes = match self.input.fill_buf() {
-                Ok([]) => return Ok(self.splitter.finish()),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                bytes => bytes?,
-            };
-            let mut rest = bytes;
-            let end = self.splitter.take(&mut rest);
-            let used = bytes.len() - rest.len();
-            self.input.consume(used);
-            if end.is_some() {
-                return Ok(end);
-            }
-        }
-    }
-}
-
-/// Why a line is complete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LineEnd {
-    /// Its line ending has come.
-    Newline,
-    /// It has passed the limit. Its start is kept, and the rest will be skipped.
-    TooLong,
-    /// The input has ended without a line ending.
-    EndOfInput,
 }
 
 /// Cuts bytes into lines, in bounded memory. It is given the bytes as they arrive and never waits
 /// for more, so a deadline may fall in the middle of a line and lose nothing.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct LineSplitter {
     limit: usize,
     line: Vec<u8>,
     /// Whether `line` has been handed out, so that the next bytes start a new one.
     is_complete: bool,
-    /// Whether the last byte was a CR, after which an LF ends no line.
-    after_cr: bool,
+    /// Whether `line` is only the start of one that has passed the limit.
+    is_too_long: bool,
+    /// The last byte, if it ended a line. After a CR, an LF ends no other.
+    last_ending: Option<u8>,
+    /// Whether the rest of such a line is still to be skipped.
     in_long_line: bool,
 }
 
 impl LineSplitter {
     /// A splitter for lines of up to `limit` bytes.
     pub fn new(limit: usize) -> Self {
-        Self { limit, line: Vec::new(), is_complete: false, after_cr: false, in_long_line: false }
+        Self { limit, ..Self::default() }
     }
 
-    /// Takes bytes from the front of `input` until a line is complete, or else takes them all.
-    pub fn take(&mut self, input: &mut &[u8]) -> Option<LineEnd> {
+    /// Takes bytes from the front of `input` until a line is complete or too long, or else takes
+    /// them all. It says whether there is a line.
+    pub fn take(&mut self, input: &mut &[u8]) -> bool {
         self.forget_complete_line();
         while !input.is_empty() {
-            if std::mem::take(&mut self.after_cr) && input[0] == b'\n' {
+            if self.last_ending.take() == Some(b'\r') && input[0] == b'\n' {
                 *input = &input[1..];
                 continue;
             }
             let ending = input.iter().position(|&byte| byte == b'\n' || byte == b'\r');
             let part = &input[..ending.unwrap_or(input.len())];
-            self.after_cr = ending.is_some_and(|at| input[at] == b'\r');
+            self.last_ending = ending.map(|at| input[at]);
             *input = &input[ending.map_or(input.len(), |at| at + 1)..];
             if self.in_long_line {
                 self.in_long_line = ending.is_none();
@@ -147,21 +153,21 @@ impl LineSplitter {
             }
             let room = self.limit - self.line.len();
             self.line.extend_from_slice(&part[..part.len().min(room)]);
-            let too_long = part.len() > room;
-            if too_long || ending.is_some() {
+            self.is_too_long = part.len() > room;
+            if self.is_too_long || ending.is_some() {
                 self.is_complete = true;
                 self.in_long_line = ending.is_none();
-                return Some(if too_long { LineEnd::TooLong } else { LineEnd::Newline });
+                return true;
             }
         }
-        None
+        false
     }
 
-    /// Completes the last line at the end of input, if one has been begun.
-    pub fn finish(&mut self) -> Option<LineEnd> {
+    /// Completes the last line at the end of input, and says whether one had been begun.
+    pub fn finish(&mut self) -> bool {
         self.forget_complete_line();
         self.is_complete = !self.line.is_empty();
-        self.is_complete.then_some(LineEnd::EndOfInput)
+        self.is_complete
     }
 
     /// The line just completed, without its ending or a byte order mark. Bytes that are not UTF-8
@@ -189,27 +195,16 @@ mod tests {
     #[test]
     fn lines_do_not_depend_on_how_the_bytes_arrive() {
         let text = b"\xc3\xa9\r\n\n\xff\r\r12345\r\n123456789\r\n123456\nend";
-        let expected = [
-            (LineEnd::Newline, "é"),
-            (LineEnd::Newline, ""),
-            (LineEnd::Newline, "\u{fffd}"),
-            (LineEnd::Newline, ""),
-            (LineEnd::Newline, "12345"),
-            (LineEnd::TooLong, "12345"),
-            (LineEnd::TooLong, "12345"),
-            (LineEnd::EndOfInput, "end"),
-        ];
+        let expected =
+            ["é", "", "\u{fffd}", "", "12345", "12345 and more", "12345 and more", "end"];
         for size in 1..=text.len() {
-            let (mut splitter, mut lines) = (LineSplitter::new(5), Vec::new());
-            for mut piece in text.chunks(size) {
-                while let Some(end) = splitter.take(&mut piece) {
-                    lines.push((end, splitter.line().to_owned()));
-                }
+            let mut lines = Lines::with_limit(BufReader::with_capacity(size, &text[..]), 5);
+            for line in expected {
+                let more = if lines.next_line().is_err() { " and more" } else { "" };
+                assert_eq!(lines.last_line().to_owned() + more, line, "{size}");
+                assert_eq!(lines.terminated(), line != "end");
             }
-            while let Some(end) = splitter.finish() {
-                lines.push((end, splitter.line().to_owned()));
-            }
-            assert_eq!(lines, expected.map(|(end, line)| (end, line.to_owned())), "{size}");
+            assert_eq!(lines.next_line().unwrap(), None);
         }
     }
 }

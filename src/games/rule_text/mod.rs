@@ -89,7 +89,7 @@ impl DenseTable {
 /// A formula in the sizes of some heaps, such as `(a, b) -> a == b`, in the language of rules.
 ///
 /// ```
-/// let formula: bouton::games::rule::Conjecture = "(a, b) -> xor(a, b) == 0".parse()?;
+/// let formula: bouton::games::rule_text::Conjecture = "(a, b) -> xor(a, b) == 0".parse()?;
 /// assert_eq!((formula.heaps(), formula.evaluate(&[5, 5])?), (2, 1));
 /// # Ok::<(), bouton::game::InputError>(())
 /// ```

@@ -1,7 +1,25 @@
-//! Helpers for the wording of messages: plurals, lists, and quoting a user's text safely.
+//! Reading what people write, and wording what they read. It knows no game.
+//!
+//! This file has the error for bad input, and what messages need: plurals, lists, and a safe way to
+//! quote a user's text.
+
+mod csv_table;
+mod lines;
+mod numbers;
 
 use std::fmt::Display;
 use std::iter;
+
+pub use csv_table::Table;
+pub(crate) use csv_table::{NOT_UTF8, headings_of, separator_of};
+pub use lines::{Decoded, LineError, decode};
+pub(crate) use lines::{LineSplitter, Lines};
+pub(crate) use numbers::*;
+
+/// Input that is refused, such as text that is no game, move or position. It names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InputError(pub(crate) String);
 
 /// Whether a character could end a line, steer a terminal, or reorder the text around it.
 pub(crate) fn is_control_code(c: char) -> bool {
@@ -49,7 +67,8 @@ pub(crate) fn pluralize_grouped(number: u64, noun: &str) -> String {
     format!("{} {}", with_commas(number), noun_for(number, noun))
 }
 
-fn noun_for(number: u64, noun: &str) -> String {
+/// The form of a noun that follows `number`.
+pub(crate) fn noun_for(number: u64, noun: &str) -> String {
     match (number, noun) {
         (1, _) => noun.to_owned(),
         (_, "ply") => "plies".to_owned(),

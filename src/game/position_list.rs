@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::io::BufRead;
 
-use super::csv_table::{NOT_UTF8, headings_of, next_line, separator_of};
-use super::numbers::{CLOSING_BRACKETS, OPENING_BRACKETS, is_separator, words};
-use super::{InputError, Lines, ListError, Position, Table, quoted};
+use super::{Game, Position};
+use crate::text::{
+    CLOSING_BRACKETS, InputError, LineError, NOT_UTF8, OPENING_BRACKETS, Table, headings_of,
+    is_separator, quoted, separator_of, words,
+};
 
 const MAX_TITLES: usize = 3;
 /// Headings of columns that hold something other than heaps.
@@ -32,7 +34,7 @@ const SPREAD: &str = "these heaps are in brackets that do not open and close on 
 /// column whose heading starts with `#` is skipped. A column of row numbers or results, and a
 /// position that is spread over several lines, are refused.
 ///
-/// The input is UTF-8. Put a file through [`decode`](super::decode), which also takes UTF-16.
+/// The input is UTF-8. Put a file through [`decode`](crate::text::decode), which also takes UTF-16.
 ///
 /// ```
 /// use bouton::game::PositionList;
@@ -40,13 +42,12 @@ const SPREAD: &str = "these heaps are in brackets that do not open and close on 
 /// let file = "Openings\r\n1, 2, 1  # the classic\r\n\r\n[3; 4]\r\n";
 /// let positions = PositionList::new(file.as_bytes()).collect::<Result<Vec<_>, _>>()?;
 /// assert_eq!(positions, [vec![1, 2, 1].into(), vec![3, 4].into()]);
-/// # Ok::<(), bouton::game::ListError>(())
+/// # Ok::<(), bouton::text::LineError>(())
 /// ```
 #[derive(Debug)]
 pub struct PositionList<R> {
-    /// The input. It moves into `table` if the header has columns to skip.
-    lines: Option<Lines<R>>,
-    table: Option<Table<R>>,
+    /// The input. It is given a header only if that has columns to skip, and is otherwise lines.
+    table: Table<R>,
     has_started: bool,
     notes: Vec<String>,
     /// What is wrong with the header, and so with every position under it.
@@ -58,8 +59,7 @@ impl<R: BufRead> PositionList<R> {
     /// A list that reads from `input`.
     pub fn new(input: R) -> Self {
         Self {
-            lines: Some(Lines::new(input)),
-            table: None,
+            table: Table::new(input),
             has_started: false,
             notes: Vec::new(),
             header_fault: None,
@@ -69,8 +69,7 @@ impl<R: BufRead> PositionList<R> {
 
     /// The number of the line last read, counted from 1.
     pub fn line(&self) -> u64 {
-        let in_table = || self.table.as_ref().map_or(0, Table::line);
-        self.lines.as_ref().map_or_else(in_table, Lines::number)
+        if self.table.has_header() { self.table.line() } else { self.table.lines.number() }
     }
 
     /// A warning for each title that was passed over. Each is given once.
@@ -80,10 +79,10 @@ impl<R: BufRead> PositionList<R> {
 
     /// The next entry of a list in which a line may also name its own game, as a sum does.
     /// `read_game` reads such a line, and gives `None` for any other.
-    pub(crate) fn next_with_game<G>(
+    pub(crate) fn next_with_game(
         &mut self,
-        read_game: impl Fn(&str) -> Option<Result<(G, Position), InputError>>,
-    ) -> Option<Result<(Option<G>, Position), ListError>> {
+        read_game: impl Fn(&str) -> Option<Result<(Game, Position), InputError>>,
+    ) -> Option<Result<(Option<Game>, Position), LineError>> {
         let read = |text: &str| match text.parse() {
             Ok(position) => Ok((None, position)),
             Err(_) if text.contains('\0') => Err(InputError(NOT_UTF8.to_owned())),
@@ -95,9 +94,10 @@ impl<R: BufRead> PositionList<R> {
             return Some(Err(error));
         }
         loop {
-            let text = match (&mut self.lines, &mut self.table) {
-                (Some(lines), _) => next_line(lines).map(|line| line.map(Cow::from)),
-                (None, table) => next_row(table.as_mut()?).map(|row| row.map(Cow::from)),
+            let text = if self.table.has_header() {
+                next_row(&mut self.table).map(|row| row.map(Cow::from))
+            } else {
+                self.table.lines.next_line().map(|line| line.map(Cow::from))
             };
             let text = match text {
                 Ok(text) => text?,
@@ -112,7 +112,7 @@ impl<R: BufRead> PositionList<R> {
                 (Ok(entry), _) => return Some(Ok(entry)),
                 (Err(cause), _) => cause,
             };
-            return Some(Err(ListError::Line { line: self.line(), cause }));
+            return Some(Err(LineError::Invalid { line: self.line(), cause }));
         }
     }
 
@@ -120,12 +120,12 @@ impl<R: BufRead> PositionList<R> {
     fn read_header(
         &mut self,
         fault_of: impl Fn(&str) -> Option<InputError>,
-    ) -> Result<(), ListError> {
-        let Some(lines) = &mut self.lines else { return Ok(()) };
+    ) -> Result<(), LineError> {
+        let lines = &mut self.table.lines;
         let (mut title, mut comment, mut first_fault) = (None, None, None);
         let first_row = loop {
             let number = lines.number() + 1;
-            let Some(line) = next_line(lines)? else {
+            let Some(line) = lines.next_line()? else {
                 // With no position under it, a line of words is more likely a mistake.
                 self.notes.clear();
                 return first_fault.map_or(Ok(()), Err);
@@ -139,7 +139,7 @@ impl<R: BufRead> PositionList<R> {
             {
                 self.notes
                     .push(format!("line {number}: taking {} for a title", quoted(line.trim())));
-                first_fault.get_or_insert(ListError::Line { line: number, cause });
+                first_fault.get_or_insert(LineError::Invalid { line: number, cause });
                 (title, comment) = (Some(line.to_owned()), None);
             } else {
                 break line.to_owned();
@@ -160,22 +160,22 @@ impl<R: BufRead> PositionList<R> {
             && are_in_cells(&header, &first_row)
             && headings_of(headings).any(is_skipped)
         {
-            self.table = self.lines.take().map(|lines| Table::below(&header, lines)).transpose()?;
+            self.table.set_header(&header)?;
         }
         Ok(())
     }
 }
 
 impl<R: BufRead> Iterator for PositionList<R> {
-    type Item = Result<Position, ListError>;
+    type Item = Result<Position, LineError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.next_with_game::<()>(|_| None)?.map(|(_, position)| position))
+        Some(self.next_with_game(|_| None)?.map(|(_, position)| position))
     }
 }
 
 /// The next row of a table, as the line that it would be without its skipped columns.
-fn next_row<R: BufRead>(table: &mut Table<R>) -> Result<Option<String>, ListError> {
+fn next_row<R: BufRead>(table: &mut Table<R>) -> Result<Option<String>, LineError> {
     let separator = table.separator.to_string();
     let in_quotes = |(_, cell): (_, &str)| match cell {
         _ if cell.contains([',', ';']) => format!("\"{cell}\""),
@@ -185,8 +185,10 @@ fn next_row<R: BufRead>(table: &mut Table<R>) -> Result<Option<String>, ListErro
         row.map(|cells| cells.into_iter().map(in_quotes).collect::<Vec<_>>().join(&separator))
     });
     match row {
-        Ok(Some(_)) | Err(ListError::Line { .. }) if table.is_comment() => Ok(Some(String::new())),
-        Ok(Some(row)) if is_blank(&row) => Err(ListError::at(table.line(), "the row has no heaps")),
+        Ok(Some(_)) | Err(LineError::Invalid { .. }) if table.is_comment() => {
+            Ok(Some(String::new()))
+        }
+        Ok(Some(row)) if is_blank(&row) => Err(LineError::at(table.line(), "the row has no heaps")),
         row => row,
     }
 }
