@@ -1,16 +1,16 @@
-//! What the client has set up, and what each command does to it when its turn has come.
+//! What the client has set up, and the quick commands that change it or ask about it.
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::fmt::{Display, Write};
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 
-use super::options::{self, Options};
-use crate::app::protocol::{Command, Dialect, Go, Info, ParseError, Query, Reply, Score, Topic};
+use crate::app::protocol::{Command, Dialect, Info, ParseError, Query, Reply, Topic};
 use crate::collections::Stack;
-use crate::game::{Game, IllegalTurn, InputError, Player, Position, Rules, Turn, Undo};
-use crate::search::Limits;
-use crate::solver::Engine;
+use crate::game::{
+    Game, IllegalTurn, InputError, Player, Position, Rules, Turn, Undo, escape_controls, join_list,
+    parse_number, quoted,
+};
+use crate::solver::{Engine, Solver};
 
 /// The most moves that `movelist`, `perft` and `query winning` list.
 pub(super) const MAX_LISTED: usize = 1_000_000;
@@ -40,190 +40,118 @@ debug on, debug off         also say what decided each move
 help                        show this list
 quit                        exit";
 
-/// Work that may take long, and so goes to the worker.
-pub(super) enum Task {
-    Search(Go),
-    Query(Query),
-    Perft(u32),
-}
+/// The options that take words, each with its type. The first two set the rules.
+const WORD_OPTIONS: [(&str, &str); 3] = [
+    ("Game", "string default nim"),
+    ("Play", "combo default misere var misere var normal"),
+    ("Eval", "combo default exact var exact var none"),
+];
+/// The options that take a number, each with its default, its least value and its greatest.
+const NUMBER_OPTIONS: [(&str, u64, u64, u64); 5] = [
+    ("Skill", 100, 0, 100),
+    ("Seed", 0, 0, u64::MAX),
+    ("Hash", Solver::DEFAULT_HASH as u64, 1, Solver::MAX_HASH as u64),
+    ("Threads", 1, 1, Solver::MAX_THREADS as u64),
+    ("MultiPV", 1, 1, 500),
+];
 
 pub(super) struct Session {
     pub engine: Engine,
-    pub options: Options,
-    /// The name of the function that chooses the moves, if our engine does not.
-    pub function_name: Option<String>,
+    pub position: Position,
+    pub mover: Player,
     /// The protocol that the client has named, if it has sent a handshake.
     pub dialect: Option<Dialect>,
     pub debug: bool,
-    pub position: Position,
-    pub mover: Player,
+    pub multi_pv: usize,
+    /// Whether `bestmove` also names the reply that the engine expects.
+    pub ponder: bool,
+    /// The lines that have not been sent yet.
+    pub replies: String,
+    /// The name of the function that chooses the moves, if our engine does not.
+    pub function_name: Option<String>,
     /// Whether the position is the game's own start, which changes when the game does.
     is_at_start: bool,
     /// The settings whose last change was refused. While there is one, nothing is said of the
     /// game, since it would be of a game that the client did not mean.
-    refused: Vec<Topic>,
+    refused: Vec<&'static str>,
 }
 
-impl Default for Session {
-    fn default() -> Self {
+impl Session {
+    pub fn new(function_name: Option<String>) -> Self {
         let rules = Rules::default();
         Self {
             position: rules.game.start(),
             engine: Engine::new(rules),
-            options: Options::default(),
-            function_name: None,
+            mover: Player::P1,
             dialect: None,
             debug: false,
-            mover: Player::P1,
+            multi_pv: 1,
+            ponder: false,
+            replies: String::new(),
+            function_name,
             is_at_start: true,
             refused: Vec::new(),
         }
     }
-}
 
-impl Session {
-    /// Carries out a command, or gives the long task that it asks for.
-    pub fn execute(
-        &mut self,
-        command: Result<Command, ParseError>,
-        output: &mut Output,
-    ) -> Option<Task> {
-        let command = match command {
-            Ok(command) => command,
-            Err(error) => return self.refuse(error, output),
-        };
+    /// Carries out a quick command. One that needs the solver comes here only if there is no game.
+    pub fn execute(&mut self, command: Command) {
         match command {
-            Command::Handshake(dialect) => {
-                self.dialect = Some(dialect);
-                for reply in options::handshake(dialect, self.function_name.as_deref()) {
-                    output.line(reply);
-                }
-            }
+            Command::Handshake(dialect) => self.handshake(dialect),
             Command::NewGame => self.engine.new_game(),
             Command::Debug(on) => self.debug = on,
             Command::SetOption { name, value } => {
                 let result = self.set_option(&name, &value);
-                self.note_result(Topic::of(&format!("setoption {name}")), result, output);
+                self.note_result(Topic::of(&format!("setoption {name}")), result);
             }
             Command::Position { start, mover, moves } => {
-                self.set_position(None, Some(start), mover, &moves, output);
+                self.set_position(None, Some(start), mover, &moves);
             }
-            Command::StartPosition(moves) => {
-                self.set_position(None, None, Player::P1, &moves, output);
-            }
+            Command::StartPosition(moves) => self.set_position(None, None, Player::P1, &moves),
             Command::Sum { game, mover, moves } => {
-                self.set_position(Some(game), None, mover, &moves, output);
+                self.set_position(Some(game), None, mover, &moves);
             }
-            Command::Moves(moves) => {
-                self.set_refused(Topic::Moves, false);
-                if self.has_game(output) {
-                    let result = self.play(&moves);
-                    self.note_result(Topic::Moves, result, output);
-                } else {
-                    self.set_refused(Topic::Moves, true);
-                }
+            Command::Moves(moves) => self.play_on(&moves),
+            Command::Query(query) => self.query(query),
+            Command::MoveList if self.can_list_moves() => {
+                self.say(list_of(self.game().turns(&self.position)));
             }
-            Command::Go(go) => return self.search(go, output),
-            Command::Perft(depth) => return self.perft(depth, output),
-            Command::Query(query) => return self.query(query, output),
-            Command::MoveList if self.can_list_moves(output) => {
-                output.line(Reply::list_of(self.game().turns(&self.position)));
+            Command::MoveList => self.say_unknown(None),
+            Command::Draw | Command::Perft(_) if !self.has_game() => {}
+            Command::Draw => self.draw(),
+            Command::Go(_) if !self.has_game() => {
+                self.say(Info::nothing_known());
+                self.say(Reply::BestMove(None));
             }
-            Command::MoveList => output.line(Reply::none()),
-            Command::Draw => self.draw(output),
-            Command::Help => output.line(HELP),
-            // The controller carries these out as they are read, so they never come here.
-            Command::IsReady | Command::Stop | Command::PonderHit | Command::Quit => {}
-        }
-        None
-    }
-
-    /// Reports a bad line, and gives what the client is waiting for all the same.
-    fn refuse(&mut self, error: ParseError, output: &mut Output) -> Option<Task> {
-        output.error(&error);
-        match error.topic {
-            Topic::Go => return self.search(Go::to_depth(1), output),
-            Topic::Query => output.line(Reply::none()),
-            topic => self.set_refused(topic, true),
-        }
-        None
-    }
-
-    fn search(&self, mut go: Go, output: &mut Output) -> Option<Task> {
-        if !self.has_game(output) {
-            output.line(Reply::Info(nothing_known()));
-            output.line(Reply::BestMove(None));
-            return None;
-        }
-        if let Some(illegal) = go.searchmoves.iter().find_map(|turn| self.check(turn).err()) {
-            output.error(illegal);
-        }
-        let mut seen = FxHashSet::default();
-        go.searchmoves.retain(|turn| seen.insert(turn.clone()) && self.check(turn).is_ok());
-        Some(Task::Search(go))
-    }
-
-    fn perft(&self, depth: u64, output: &mut Output) -> Option<Task> {
-        if depth > Limits::MAX_LINE.into() {
-            let max = Limits::MAX_LINE;
-            output.error(format_args!("'{depth}' is too deep: a line has at most {max} plies"));
-            return None;
-        }
-        self.can_list_moves(output).then_some(Task::Perft(depth as u32))
-    }
-
-    fn query(&self, query: Query, output: &mut Output) -> Option<Task> {
-        let winner = self.check_game().ok().and_then(|()| self.winner());
-        let has_game = self.check_game().is_ok();
-        // UGI allows only true or false for the first two, and a client may ask until it gets one. A
-        // game that was refused counts as over, with no result.
-        let response = match query {
-            Query::P1Turn => Some((self.mover == Player::P1).to_string()),
-            Query::GameOver => Some((!has_game || winner.is_some()).to_string()),
-            Query::Outcome | Query::Winning | Query::Value if self.has_game(output) => {
-                return Some(Task::Query(query));
-            }
-            Query::Result if has_game => winner.map(|winner| format!("{winner}win")),
-            Query::Turn if has_game => Some((self.mover.index() + 1).to_string()),
-            Query::Fen if has_game => Some(self.fen()),
-            _ => None,
-        };
-        output.line(response.map_or_else(|| unanswered(query), Reply::Response));
-        None
-    }
-
-    fn fen(&self) -> String {
-        if self.game().parts(&self.position).next().is_some() {
-            format!("{} {}", self.game().show(&self.position), self.mover)
-        } else {
-            Command::fen(&self.position, self.mover)
+            Command::Help => self.say(HELP),
+            // The controller or the worker carries the others out.
+            _ => {}
         }
     }
 
-    fn draw(&self, output: &mut Output) {
-        if !self.has_game(output) {
-            return;
+    /// Reports a bad line, and gives the response that the client may be waiting for all the same.
+    pub fn refuse(&mut self, error: &ParseError) {
+        self.note_result(error.topic, Err(error));
+        if error.topic == Topic::Query {
+            self.say_unknown(None);
         }
-        let (Rules { game, play }, heaps) = (self.engine.solver.rules(), self.position.heaps());
-        let width = |number: u64| number.to_string().len();
-        let (numbers, sizes) = (width(heaps.len() as u64), width(self.position.largest_heap()));
-        let mut labels = vec![String::new(); heaps.len()];
-        for part in game.parts(&self.position) {
-            part.places.iter().for_each(|&place| labels[place] = format!("  ({})", part.game));
-        }
-        for ((number, &size), label) in (1..).zip(heaps).zip(labels) {
-            let sticks = " |".repeat(size.min(MAX_DRAWN) as usize);
-            let more = if size > MAX_DRAWN { " ..." } else { "" };
-            output.line(format_args!("heap {number:numbers$}: {size:sizes$}{sticks}{more}{label}"));
-        }
-        let state = match self.winner() {
-            Some(winner) => format!("{winner} has won"),
-            None => format!("{} to move", self.mover),
-        };
-        output.line(format_args!("{game}, {play} play: {state}"));
     }
 
-    fn game(&self) -> &Game {
+    pub fn say(&mut self, line: impl Display) {
+        writeln!(self.replies, "{line}").expect("a string takes any text");
+    }
+
+    pub fn say_error(&mut self, message: impl Display) {
+        self.say(Reply::InfoString(format!("error: {message}")));
+    }
+
+    /// Gives the response to a question whose answer is not known.
+    pub fn say_unknown(&mut self, query: Option<Query>) {
+        let word = if query == Some(Query::Outcome) { "unknown" } else { "none" };
+        self.say(Reply::Response(word.to_owned()));
+    }
+
+    pub fn game(&self) -> &Game {
         &self.engine.solver.rules().game
     }
 
@@ -231,13 +159,56 @@ impl Session {
         self.engine.solver.rules().winner(&self.position, self.mover)
     }
 
+    /// A function that plays in our engine's place has its own name, and only the options that set
+    /// the rules.
+    fn handshake(&mut self, dialect: Dialect) {
+        self.dialect = Some(dialect);
+        let mut options = options();
+        if let Some(name) = &self.function_name {
+            self.say(Reply::IdName(escape_controls(name)));
+            options.truncate(2);
+        } else {
+            self.say(Reply::IdName(format!("Bouton {}", env!("CARGO_PKG_VERSION"))));
+            self.say(Reply::IdAuthor(env!("CARGO_PKG_AUTHORS").to_owned()));
+        }
+        for (name, kind) in options {
+            self.say(Reply::Option { name: name.to_owned(), kind });
+        }
+        self.say(Reply::HandshakeOk(dialect));
+    }
+
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), InputError> {
-        self.options.set(name, value, &mut self.engine)?;
-        if self.is_at_start {
-            self.position = self.game().start();
-        } else if name.eq_ignore_ascii_case("game") {
-            // The heaps are kept, but not their division among the parts of a sum.
-            self.position = self.position.heaps().to_vec().into();
+        let solver = &mut self.engine.solver;
+        let rules = solver.rules().clone();
+        match (name.to_ascii_lowercase().as_str(), number_option(name, value)?) {
+            ("game", _) => {
+                solver.set_rules(Rules { game: value.parse()?, ..rules });
+                // The heaps are kept, but not their division among the parts of a sum.
+                self.position = if self.is_at_start {
+                    self.game().start()
+                } else {
+                    self.position.heaps().to_vec().into()
+                };
+            }
+            ("play", _) => solver.set_rules(Rules { play: value.parse()?, ..rules }),
+            ("eval", _) => solver.set_eval(value.parse()?),
+            ("skill", Some(skill)) => self.engine.skill = skill,
+            ("seed", Some(seed)) => self.engine.seed = seed,
+            ("hash", Some(mib)) => solver.set_hash(mib as usize)?,
+            ("threads", Some(threads)) => solver.set_threads(threads as usize),
+            ("multipv", Some(lines)) => self.multi_pv = lines as usize,
+            ("ponder", _) => {
+                let refusal =
+                    |_| InputError(format!("Ponder takes true or false, not {}", quoted(value)));
+                self.ponder = value.to_ascii_lowercase().parse().map_err(refusal)?;
+            }
+            _ => {
+                let (name, names) =
+                    (quoted(name), join_list(options().iter().map(|it| it.0), "and"));
+                return Err(InputError(format!(
+                    "there is no option {name}; the options are {names}"
+                )));
+            }
         }
         Ok(())
     }
@@ -250,18 +221,14 @@ impl Session {
         start: Option<Position>,
         mover: Player,
         turns: &[Turn],
-        output: &mut Output,
     ) {
-        let (game, is_at_start) =
-            (sum.as_ref().unwrap_or(self.game()), start.is_none() && turns.is_empty());
+        let game = sum.as_ref().unwrap_or(self.game());
+        let is_at_start = start.is_none() && turns.is_empty();
         let mut position = start.unwrap_or_else(|| game.start());
-        let play = |position: &mut Position| {
-            turns
-                .iter()
-                .try_for_each(|turn| game.try_play(position, turn))
-                .map_err(|illegal| illegal.to_string())
-        };
-        let result = game.check_position(&position).and_then(|()| play(&mut position));
+        let result = game.check_position(&position).and_then(|()| {
+            let played = turns.iter().try_for_each(|turn| game.try_play(&mut position, turn));
+            played.map_err(|illegal| illegal.to_string())
+        });
         if result.is_ok() {
             (self.position, self.is_at_start) = (position, is_at_start);
             self.mover = mover.after(turns.len());
@@ -272,46 +239,88 @@ impl Session {
             }
         }
         self.set_refused(Topic::Moves, false);
-        self.note_result(Topic::Position, result, output);
+        self.note_result(Topic::Position, result);
     }
 
-    fn check(&self, turn: &Turn) -> Result<(), IllegalTurn> {
-        self.game().check_turn(&self.position, turn)
-    }
-
-    /// Plays all of `turns`, or none.
-    fn play(&mut self, turns: &[Turn]) -> Result<(), IllegalTurn> {
-        let mut played = Stack::new();
-        for turn in turns {
-            if let Err(illegal) = self.check(turn) {
-                while let Some(undo) = played.pop() {
-                    Undo::apply(&undo, &mut self.position);
-                }
-                return Err(illegal);
-            }
-            played.push(self.engine.solver.rules().game.make(&mut self.position, turn));
+    fn play_on(&mut self, turns: &[Turn]) {
+        self.set_refused(Topic::Moves, false);
+        if !self.has_game() {
+            return self.set_refused(Topic::Moves, true);
         }
-        self.is_at_start &= turns.is_empty();
-        self.mover = self.mover.after(turns.len());
-        Ok(())
+        let result = play_all(&self.engine.solver.rules().game, &mut self.position, turns);
+        if result.is_ok() {
+            self.is_at_start &= turns.is_empty();
+            self.mover = self.mover.after(turns.len());
+        }
+        self.note_result(Topic::Moves, result);
+    }
+
+    fn query(&mut self, query: Query) {
+        let winner = self.check_game().ok().and_then(|()| self.winner());
+        let has_game = self.check_game().is_ok();
+        // UGI allows only true or false for the first two, and a client may ask until it gets one. A
+        // game that was refused counts as over, with no result.
+        let response = match (query, winner) {
+            (Query::P1Turn, _) => (self.mover == Player::P1).to_string(),
+            (Query::GameOver, _) => (!has_game || winner.is_some()).to_string(),
+            (Query::Result, Some(winner)) if has_game => format!("{winner}win"),
+            (Query::Turn, _) if has_game => (self.mover.index() + 1).to_string(),
+            (Query::Fen, _) if has_game && self.game().parts(&self.position).next().is_some() => {
+                format!("{} {}", self.game().show(&self.position), self.mover)
+            }
+            (Query::Fen, _) if has_game => Command::fen(&self.position, self.mover),
+            (Query::Result | Query::Turn | Query::Fen, _) => return self.say_unknown(None),
+            (Query::Outcome | Query::Winning | Query::Value, _) => {
+                self.has_game();
+                return self.say_unknown(Some(query));
+            }
+        };
+        self.say(Reply::Response(response));
+    }
+
+    fn draw(&mut self) {
+        let (Rules { game, play }, position) =
+            (self.engine.solver.rules().clone(), self.position.clone());
+        let heaps = position.heaps();
+        let width = |number: u64| number.to_string().len();
+        let (numbers, sizes) = (width(heaps.len() as u64), width(self.position.largest_heap()));
+        let mut labels = vec![String::new(); heaps.len()];
+        for part in game.parts(&position) {
+            part.places.iter().for_each(|&place| labels[place] = format!("  ({})", part.game));
+        }
+        for ((number, &size), label) in (1..).zip(heaps).zip(labels) {
+            let sticks = " |".repeat(size.min(MAX_DRAWN) as usize);
+            let more = if size > MAX_DRAWN { " ..." } else { "" };
+            self.say(format_args!("heap {number:numbers$}: {size:sizes$}{sticks}{more}{label}"));
+        }
+        let state = match self.winner() {
+            Some(winner) => format!("{winner} has won"),
+            None => format!("{} to move", self.mover),
+        };
+        self.say(format_args!("{game}, {play} play: {state}"));
     }
 
     /// Reports and remembers whether a command about `topic` was refused.
-    fn note_result(&mut self, topic: Topic, result: Result<(), impl Display>, output: &mut Output) {
+    fn note_result(&mut self, topic: Topic, result: Result<(), impl Display>) {
         self.set_refused(topic, result.is_err());
-        result.unwrap_or_else(|error| output.error(error));
+        result.unwrap_or_else(|error| self.say_error(error));
     }
 
     fn set_refused(&mut self, topic: Topic, is_refused: bool) {
-        self.refused.retain(|&other| other != topic);
-        if is_refused && setting_name(topic).is_some() {
-            self.refused.push(topic);
-        }
+        let setting = match topic {
+            Topic::Game => "Game",
+            Topic::Play => "Play",
+            Topic::Position => "position",
+            Topic::Moves => "moves command",
+            _ => return,
+        };
+        self.refused.retain(|&other| other != setting);
+        self.refused.extend(is_refused.then_some(setting));
     }
 
     /// Checks that the game is the one that the client means. If not, says what it must send.
-    fn check_game(&self) -> Result<(), String> {
-        if let Some(setting) = self.refused.first().copied().and_then(setting_name) {
+    pub fn check_game(&self) -> Result<(), String> {
+        if let Some(setting) = self.refused.first() {
             return Err(format!("the last {setting} was refused; send a valid one"));
         }
         // A change of game keeps the heaps, which the new game may not allow.
@@ -323,85 +332,61 @@ impl Session {
     }
 
     /// Whether there is a game to speak of. If not, the client is told why.
-    fn has_game(&self, output: &mut Output) -> bool {
-        self.check_game().map_err(|why| output.line(Reply::InfoString(why))).is_ok()
+    fn has_game(&mut self) -> bool {
+        self.check_game().map_err(|why| self.say(Reply::InfoString(why))).is_ok()
     }
 
     /// Whether the legal moves are few enough to list, and listing them shows no fault of the rule.
-    fn can_list_moves(&self, output: &mut Output) -> bool {
+    pub fn can_list_moves(&mut self) -> bool {
         if self.check_game().is_ok() && self.game().turns(&self.position).nth(MAX_LISTED).is_some()
         {
-            output.error(too_many_moves());
+            self.say_error(too_many_moves());
             return false;
         }
-        self.has_game(output)
+        self.has_game()
     }
 }
 
-/// The name of a setting on which every answer about the game depends.
-fn setting_name(topic: Topic) -> Option<&'static str> {
-    match topic {
-        Topic::Game => Some("Game"),
-        Topic::Play => Some("Play"),
-        Topic::Position => Some("position"),
-        Topic::Moves => Some("moves command"),
-        _ => None,
+/// Each option's name and type.
+fn options() -> Vec<(&'static str, String)> {
+    let words = WORD_OPTIONS.map(|(name, kind)| (name, kind.to_owned()));
+    let numbers = NUMBER_OPTIONS.map(|(name, default, min, max)| {
+        // Clients keep the bounds in 32 bits, so no more is announced.
+        (name, format!("spin default {default} min {min} max {}", max.min(i32::MAX as u64)))
+    });
+    [&words[..], &numbers, &[("Ponder", "check default false".to_owned())]].concat()
+}
+
+/// The number in `value`, if the option called `name` takes one.
+fn number_option(name: &str, value: &str) -> Result<Option<u64>, InputError> {
+    let option = NUMBER_OPTIONS.iter().find(|option| option.0.eq_ignore_ascii_case(name));
+    let Some(&(name, _, min, max)) = option else { return Ok(None) };
+    let refusal =
+        || format!("{name} takes a whole number from {min} to {max}, not {}", quoted(value));
+    let number = parse_number(value, name).ok().filter(|number| (min..=max).contains(number));
+    number.map(Some).ok_or_else(|| InputError(refusal()))
+}
+
+/// Plays all of `turns`, or none. It makes no copy of the position, which may have a million heaps.
+fn play_all(game: &Game, position: &mut Position, turns: &[Turn]) -> Result<(), IllegalTurn> {
+    let mut played = Stack::new();
+    for turn in turns {
+        if let Err(illegal) = game.check_turn(position, turn) {
+            while let Some(undo) = played.pop() {
+                Undo::apply(&undo, position);
+            }
+            return Err(illegal);
+        }
+        played.push(game.make(position, turn));
     }
+    Ok(())
+}
+
+/// A `response` that lists moves.
+pub(super) fn list_of(turns: impl IntoIterator<Item = Turn>) -> Reply {
+    Reply::Response(turns.into_iter().join(" "))
 }
 
 pub(super) fn too_many_moves() -> String {
     format!("there are more than {MAX_LISTED} moves, which is too many to list")
-}
-
-/// The response to a query whose answer is not known.
-pub(super) fn unanswered(query: Query) -> Reply {
-    if query == Query::Outcome { Reply::Response("unknown".to_owned()) } else { Reply::none() }
-}
-
-/// The `info` line of a search that has not begun.
-pub(super) fn nothing_known() -> Info {
-    Info {
-        depth: Some(0),
-        multipv: Some(1),
-        score: Some(Score::Cp(0)),
-        nodes: Some(0),
-        nps: Some(0),
-        time: Some(0),
-        pv: Vec::new(),
-    }
-}
-
-/// Where the replies go. It remembers its first failure, and writes nothing after it.
-pub(super) struct Output {
-    writer: Box<dyn Write + Send>,
-    failure: Option<io::Error>,
-}
-
-impl Output {
-    pub fn new(writer: impl Write + Send + 'static) -> Self {
-        Self { writer: Box::new(writer), failure: None }
-    }
-
-    pub fn line(&mut self, line: impl Display) {
-        log::debug!("> {line}");
-        if self.failure.is_none() {
-            self.failure = writeln!(self.writer, "{line}").err();
-        }
-    }
-
-    pub fn error(&mut self, message: impl Display) {
-        self.line(Reply::InfoString(format!("error: {message}")));
-    }
-
-    /// Sends what is buffered, and says whether all so far has been written.
-    pub fn flush(&mut self) -> bool {
-        if self.failure.is_none() {
-            self.failure = self.writer.flush().err();
-        }
-        self.failure.is_none()
-    }
-
-    pub fn result(&mut self) -> io::Result<()> {
-        self.failure.take().map_or(Ok(()), Err)
-    }
 }

@@ -3,137 +3,87 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::opt;
-use nom::multi::many0;
+use nom::multi::{many0, many1};
 use nom::sequence::preceded;
+use nom::{Finish, Parser};
 
-use super::go::{self, Go};
-use super::syntax::{
-    Dialect, ParseError, Parsed, Topic, expected, failure, keyword, lower_word, number,
-    skipped_words, text_before, whole_line, word, write_field, write_moves,
+use super::{
+    Dialect, ParseError, Parsed, Topic, a_move, expected, failure, keyword, lower_word,
+    text_before, value, whole_line, word, write_field, write_moves,
 };
-use crate::game::{Game, Player, Position, Turn, quoted};
+use crate::game::{Game, Player, Position, Turn, join_list, parse_number, quoted};
 use crate::games::read_sum;
+use crate::search::Limits;
 
 /// A line from the client.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[expect(missing_docs, reason = "a command that has no comment is named as protocol.md names it")]
 pub enum Command {
     /// `ugi` or `uci`.
     Handshake(Dialect),
-    /// `isready`.
-    IsReady,
     /// `uginewgame` or `ucinewgame`.
     NewGame,
-    /// `debug on` or `debug off`.
     Debug(bool),
-    /// `setoption name X value Y`.
+    /// The name is as it was typed. The value is empty if none was given.
     SetOption {
-        /// The option's name, as it was typed.
         name: String,
-        /// Its value, which is empty if none was given.
         value: String,
     },
-    /// `position heaps` or `position fen`.
+    /// `position heaps` or `position fen`: some heaps, who moves first there, and the moves since.
     Position {
-        /// The heaps before `moves`.
         start: Position,
-        /// Who moves first in `start`.
         mover: Player,
-        /// The moves since.
         moves: Vec<Turn>,
     },
-    /// `position kayles(5) + nim(3, 4)`, which sets the game as well.
+    /// `position kayles(5) + nim(3, 4)`, which sets the game as well. The heaps are its start.
     Sum {
-        /// The sum, with the heaps before `moves` as its start.
         game: Game,
-        /// Who moves first there.
         mover: Player,
-        /// The moves since.
         moves: Vec<Turn>,
     },
     /// `position startpos`, with the moves since the start of whichever game is being played.
     StartPosition(Vec<Turn>),
-    /// `moves`, which plays on from the current position.
     Moves(Vec<Turn>),
-    /// `go`.
     Go(Go),
     /// `perft N` or `go perft N`.
-    Perft(u64),
-    /// `stop`.
-    Stop,
-    /// `ponderhit`: the move that `go ponder` expected has been played.
-    PonderHit,
-    /// `query`.
+    Perft(u32),
     Query(Query),
-    /// `movelist`.
+    IsReady,
+    Stop,
+    PonderHit,
     MoveList,
-    /// `d`.
+    #[strum(serialize = "d")]
     Draw,
-    /// `help`.
     Help,
-    /// `quit`.
     Quit,
 }
 
-impl Command {
-    /// The line in the words of `dialect`. `Display` uses those of UGI.
-    pub fn in_dialect(&self, dialect: Dialect) -> impl fmt::Display {
-        fmt::from_fn(move |f| match self {
-            Self::Handshake(own) => write!(f, "{own}"),
-            Self::IsReady => f.write_str("isready"),
-            Self::NewGame => write!(f, "{dialect}newgame"),
-            Self::Debug(on) => write!(f, "debug {}", if *on { "on" } else { "off" }),
-            Self::SetOption { name, value } => {
-                write!(f, "setoption name {name}")?;
-                write_field(f, "value", Some(value).filter(|value| !value.is_empty()))
-            }
-            Self::Position { start, mover, moves } => {
-                match mover {
-                    Player::P1 => {
-                        f.write_str("position heaps")?;
-                        start.heaps().iter().try_for_each(|size| write!(f, " {size}"))?;
-                    }
-                    Player::P2 => write!(f, "position fen {}", Self::fen(start, *mover))?,
-                }
-                write_moves(f, "moves", moves)
-            }
-            Self::Sum { game, mover, moves } => {
-                write!(f, "position fen {game} {mover}")?;
-                write_moves(f, "moves", moves)
-            }
-            Self::StartPosition(moves) => {
-                f.write_str("position startpos")?;
-                write_moves(f, "moves", moves)
-            }
-            Self::Moves(moves) => {
-                f.write_str("moves")?;
-                moves.iter().try_for_each(|played| write!(f, " {played}"))
-            }
-            Self::Go(go) => go.write(f, dialect),
-            Self::Perft(depth) => write!(f, "go perft {depth}"),
-            Self::Stop => f.write_str("stop"),
-            Self::Query(query) => write!(f, "query {query}"),
-            Self::PonderHit => f.write_str("ponderhit"),
-            Self::MoveList => f.write_str("movelist"),
-            Self::Draw => f.write_str("d"),
-            Self::Help => f.write_str("help"),
-            Self::Quit => f.write_str("quit"),
-        })
-    }
-
-    /// A position and its mover as `position fen` takes them: `1,2,1 p2`, or `- p1` with no heaps.
-    pub(crate) fn fen(position: &Position, mover: Player) -> String {
-        let heaps = position.to_string().replace(' ', ",");
-        format!("{} {mover}", if position.heaps().is_empty() { "-" } else { &heaps })
-    }
-}
-
-impl fmt::Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.in_dialect(Dialect::Ugi).fmt(f)
-    }
+/// What ends a search. Times are in milliseconds, and pairs are indexed by `Player::index`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Go {
+    /// Plies to look ahead.
+    pub depth: Option<u64>,
+    /// Positions to visit.
+    pub nodes: Option<u64>,
+    /// Look only for a win within this many moves of each player.
+    pub mate: Option<u64>,
+    /// Time for this move.
+    pub movetime: Option<u64>,
+    /// Time left on each clock.
+    pub time: [Option<u64>; 2],
+    /// Time that each player gains after a move.
+    pub inc: [Option<u64>; 2],
+    /// Moves until the clocks are refilled.
+    pub movestogo: Option<u64>,
+    /// No `bestmove` until `stop`.
+    pub infinite: bool,
+    /// No `bestmove` until `stop` or `ponderhit`, and no clock runs before `ponderhit`.
+    pub ponder: bool,
+    /// The only moves to consider, or all if it is empty.
+    pub searchmoves: Vec<Turn>,
 }
 
 /// The word after `query`. The rules answer the first five at once, and the others need the position
@@ -169,10 +119,9 @@ impl Command {
     /// If the command is unknown, or is any other with a fault in it.
     pub fn parse_leniently(line: &str) -> Result<(Self, Option<String>), ParseError> {
         whole_line(line, |input| {
-            if let Ok((rest, _)) = keyword("go").parse(input)
-                && keyword("perft").parse(rest).is_err()
-            {
-                let (go, skipped) = go::limits(rest);
+            let (rest, name) = lower_word(input);
+            if name == "go" && keyword("perft").parse(rest).is_err() {
+                let (go, skipped) = Go::read(rest);
                 return Ok(("", (Self::Go(go), skipped)));
             }
             let (rest, command) = command(input)?;
@@ -183,6 +132,56 @@ impl Command {
                 _ => (rest, (command, None)),
             })
         })
+    }
+
+    /// The line in the words of `dialect`. `Display` uses those of UGI.
+    pub fn in_dialect(&self, dialect: Dialect) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self {
+            Self::Handshake(own) => write!(f, "{own}"),
+            Self::NewGame => write!(f, "{dialect}newgame"),
+            Self::Debug(on) => write!(f, "debug {}", if *on { "on" } else { "off" }),
+            Self::SetOption { name, value } => {
+                write!(f, "setoption name {name}")?;
+                write_field(f, "value", Some(value).filter(|value| !value.is_empty()))
+            }
+            Self::Position { start, mover: Player::P1, moves } => {
+                f.write_str("position heaps")?;
+                start.heaps().iter().try_for_each(|size| write!(f, " {size}"))?;
+                write_moves(f, "moves", moves)
+            }
+            Self::Position { start, mover, moves } => {
+                write!(f, "position fen {}", Self::fen(start, *mover))?;
+                write_moves(f, "moves", moves)
+            }
+            Self::Sum { game, mover, moves } => {
+                write!(f, "position fen {game} {mover}")?;
+                write_moves(f, "moves", moves)
+            }
+            Self::StartPosition(moves) => {
+                f.write_str("position startpos")?;
+                write_moves(f, "moves", moves)
+            }
+            Self::Moves(moves) => {
+                f.write_str("moves")?;
+                moves.iter().try_for_each(|played| write!(f, " {played}"))
+            }
+            Self::Go(go) => go.write(f, dialect),
+            Self::Perft(depth) => write!(f, "go perft {depth}"),
+            Self::Query(query) => write!(f, "query {query}"),
+            one_word => f.write_str(one_word.into()),
+        })
+    }
+
+    /// A position and its mover as `position fen` takes them: `1,2,1 p2`, or `- p1` with no heaps.
+    pub(crate) fn fen(position: &Position, mover: Player) -> String {
+        let heaps = position.to_string().replace(' ', ",");
+        format!("{} {mover}", if position.heaps().is_empty() { "-" } else { &heaps })
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.in_dialect(Dialect::Ugi).fmt(f)
     }
 }
 
@@ -198,9 +197,113 @@ impl FromStr for Command {
     }
 }
 
+impl Go {
+    /// A search to `plies`, with no other limit.
+    pub fn to_depth(plies: u64) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// Whether anything but a proof ends the search: a depth, a count, a time, or `stop` alone.
+    pub fn has_limit(&self) -> bool {
+        let limits = [self.depth, self.nodes, self.mate, self.movetime, self.time[0], self.time[1]];
+        self.infinite || limits.iter().any(Option::is_some)
+    }
+
+    /// Reads what follows the word `go`. It skips what it cannot read, and gives a message that says
+    /// so.
+    fn read(mut input: &str) -> (Self, Option<String>) {
+        let (mut go, mut unknown, mut bad_value) = (Self::default(), Vec::new(), None);
+        // A bad value is read again, since it may be the next limit's name, but it is named only once.
+        let mut is_named = false;
+        while let Ok((rest, name)) = word(input) {
+            (input, is_named) = match go.read_limit(name, rest).finish() {
+                Ok((rest, is_limit)) => {
+                    unknown.extend((!is_limit && !is_named).then_some(name));
+                    (rest, false)
+                }
+                Err(error) => {
+                    bad_value.get_or_insert(error.message);
+                    (rest, true)
+                }
+            };
+        }
+        let faults: Vec<String> = bad_value.into_iter().chain(skipped_words(unknown)).collect();
+        // The client meant some limit, so a search without one could keep it waiting for ever.
+        if !faults.is_empty() && !go.has_limit() {
+            go.depth = Some(1);
+        }
+        (go, (!faults.is_empty()).then(|| faults.join("; ")))
+    }
+
+    /// Reads the value of the limit `name`, and says whether there is such a limit.
+    fn read_limit<'a>(&mut self, name: &str, mut input: &'a str) -> Parsed<'a, bool> {
+        let count = |what| value(input, what, |found| parse_number(found, what).map(Some));
+        match name.to_ascii_lowercase().as_str() {
+            "depth" => (input, self.depth) = count("a depth")?,
+            "nodes" => (input, self.nodes) = count("a node count")?,
+            "mate" => (input, self.mate) = count("a move count")?,
+            "movestogo" => (input, self.movestogo) = count("a move count")?,
+            "movetime" => (input, self.movetime) = time(input)?,
+            "p1time" | "wtime" => (input, self.time[0]) = time(input)?,
+            "p2time" | "btime" => (input, self.time[1]) = time(input)?,
+            "p1inc" | "winc" => (input, self.inc[0]) = time(input)?,
+            "p2inc" | "binc" => (input, self.inc[1]) = time(input)?,
+            "time" => (input, (self.time[0], self.time[1])) = (time, time).parse(input)?,
+            "inc" => (input, (self.inc[0], self.inc[1])) = (time, time).parse(input)?,
+            "infinite" => self.infinite = true,
+            "ponder" => self.ponder = true,
+            "searchmoves" => {
+                (input, self.searchmoves) =
+                    many1(a_move).parse(input).map_err(|_| expected("a move", input))?;
+            }
+            _ => return Ok((input, false)),
+        }
+        Ok((input, true))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, dialect: Dialect) -> fmt::Result {
+        let sides = if dialect == Dialect::Uci { ["w", "b"] } else { ["p1", "p2"] };
+        f.write_str("go")?;
+        write_field(f, "depth", self.depth)?;
+        write_field(f, "nodes", self.nodes)?;
+        write_field(f, "mate", self.mate)?;
+        write_field(f, "movetime", self.movetime)?;
+        for (name, pair) in [("time", self.time), ("inc", self.inc)] {
+            for (side, value) in sides.iter().zip(pair) {
+                write_field(f, &format!("{side}{name}"), value)?;
+            }
+        }
+        write_field(f, "movestogo", self.movestogo)?;
+        f.write_str(if self.infinite { " infinite" } else { "" })?;
+        f.write_str(if self.ponder { " ponder" } else { "" })?;
+        write_moves(f, "searchmoves", &self.searchmoves)
+    }
+}
+
+/// A negative time counts as 0, since some clients send the clock of a player who has overrun.
+fn time(input: &str) -> Parsed<'_, Option<u64>> {
+    const WHAT: &str = "a time in milliseconds";
+    value(input, WHAT, |found| match found.parse::<i128>() {
+        Ok(..0) => Ok(Some(0)),
+        _ => parse_number(found, WHAT).map(Some),
+    })
+}
+
+/// The message that names the words that were skipped, if there are any.
+fn skipped_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const MAX_NAMED: usize = 8;
+    let mut named: Vec<String> = words.into_iter().take(MAX_NAMED + 1).map(quoted).collect();
+    if let Some(last) = named.get_mut(MAX_NAMED) {
+        "more".clone_into(last);
+    }
+    let plural = if named.len() > 1 { "s" } else { "" };
+    (!named.is_empty())
+        .then(|| format!("skipped the unknown word{plural} {}", join_list(&named, "and")))
+}
+
 /// Any command but a `go` that starts a search.
 fn command(input: &str) -> Parsed<'_, Command> {
-    let (rest, name) = lower_word(input)?;
+    let (rest, name) = lower_word(input);
     let bare = match name.as_str() {
         "ugi" => Command::Handshake(Dialect::Ugi),
         "uci" => Command::Handshake(Dialect::Uci),
@@ -220,10 +323,8 @@ fn command(input: &str) -> Parsed<'_, Command> {
         "perft" => return perft(rest),
         "query" => return query(rest),
         _ => {
-            let typed = quoted(word(input)?.1);
-            return Err(failure(format_args!(
-                "unknown command {typed}; 'help' lists the commands"
-            )));
+            let typed = value(input, "a command", |found| Ok(quoted(found)))?.1;
+            return Err(failure(format!("unknown command {typed}; 'help' lists the commands")));
         }
     };
     Ok((rest, bare))
@@ -235,13 +336,18 @@ fn debug(input: &str) -> Parsed<'_, Command> {
 }
 
 fn perft(input: &str) -> Parsed<'_, Command> {
-    number(input, "a depth").map(|(rest, depth)| (rest, Command::Perft(depth)))
+    let (rest, depth) = value(input, "a depth", |found| parse_number(found, "a depth"))?;
+    let max = Limits::MAX_LINE;
+    if depth > max.into() {
+        return Err(failure(format!("'{depth}' is too deep: a line has at most {max} plies")));
+    }
+    Ok((rest, Command::Perft(depth as u32)))
 }
 
 fn query(input: &str) -> Parsed<'_, Command> {
-    let known = |name: String| name.parse().ok().map(Command::Query);
+    let (rest, name) = lower_word(input);
     let names = "p1turn, gameover, result, turn, fen, outcome, winning or value";
-    lower_word.map_opt(known).parse(input).map_err(|_| expected(names, input))
+    Ok((rest, Command::Query(name.parse().map_err(|_| expected(names, input))?)))
 }
 
 fn set_option(input: &str) -> Parsed<'_, Command> {
@@ -251,10 +357,8 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
         return Err(expected("an option's name", named));
     }
     let (rest, value) = opt(preceded(keyword("value"), text_before(&[]))).parse(rest)?;
-    Ok((
-        rest,
-        Command::SetOption { name: name.to_owned(), value: value.unwrap_or_default().to_owned() },
-    ))
+    let [name, value] = [name, value.unwrap_or_default()].map(str::to_owned);
+    Ok((rest, Command::SetOption { name, value }))
 }
 
 fn position(input: &str) -> Parsed<'_, Command> {
@@ -271,22 +375,16 @@ fn position(input: &str) -> Parsed<'_, Command> {
     }
     let side = alt((keyword("p1").map(|_| Player::P1), keyword("p2").map(|_| Player::P2)));
     let (rest, mover) = opt(side).map(Option::unwrap_or_default).parse(rest)?;
-    let command = |moves| {
-        if is_sum {
-            text.parse().map(|game| Command::Sum { game, mover, moves })
-        } else {
-            start.map(|start| Command::Position { start, mover, moves })
-        }
-    };
     let (rest, moves) = later_moves.parse(rest)?;
-    Ok((rest, command(moves).map_err(failure)?))
+    let command = if is_sum {
+        Command::Sum { game: text.parse().map_err(failure)?, mover, moves }
+    } else {
+        Command::Position { start: start.map_err(failure)?, mover, moves }
+    };
+    Ok((rest, command))
 }
 
 /// The rest of the line, every word of which must be a move.
 fn moves(input: &str) -> Parsed<'_, Vec<Turn>> {
-    many0(|input| {
-        let (rest, found) = word(input)?;
-        Ok((rest, found.parse().map_err(failure)?))
-    })
-    .parse(input)
+    many0(word.and_then(|found: &str| Ok(("", found.parse().map_err(failure)?)))).parse(input)
 }

@@ -9,7 +9,7 @@ use nom::combinator::opt;
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-use super::syntax::{
+use super::{
     Dialect, ParseError, Parsed, a_move, expected, keyword, lower_word, text_before, value,
     whole_line, word, write_field, write_moves,
 };
@@ -24,13 +24,9 @@ pub enum Reply {
     IdName(String),
     /// `id author`.
     IdAuthor(String),
-    /// `option name X type ...`.
-    Option {
-        /// The option's name.
-        name: String,
-        /// What follows `type`, as in `spin default 1 min 1 max 256`.
-        kind: String,
-    },
+    /// `option name X type ...`, where the kind is as in `spin default 1 min 1 max 256`.
+    #[expect(missing_docs)]
+    Option { name: String, kind: String },
     /// `ugiok` or `uciok`.
     HandshakeOk(Dialect),
     /// `readyok`.
@@ -45,18 +41,6 @@ pub enum Reply {
     BestMove(Option<Turn>),
     /// `response`, the answer to `query` or `movelist`.
     Response(String),
-}
-
-impl Reply {
-    /// `response none`, for a question that has no answer.
-    pub(crate) fn none() -> Self {
-        Self::Response("none".to_owned())
-    }
-
-    /// A `response` that lists moves.
-    pub(crate) fn list_of(turns: impl IntoIterator<Item = Turn>) -> Self {
-        Self::Response(turns.into_iter().map(|turn| turn.to_string()).collect::<Vec<_>>().join(" "))
-    }
 }
 
 impl fmt::Display for Reply {
@@ -87,7 +71,7 @@ impl FromStr for Reply {
 }
 
 fn reply(input: &str) -> Parsed<'_, Reply> {
-    let (rest, name) = lower_word(input)?;
+    let (rest, name) = lower_word(input);
     let unknown = || expected("a reply of the protocol", input);
     match name.as_str() {
         "ugiok" => Ok((rest, Reply::HandshakeOk(Dialect::Ugi))),
@@ -147,6 +131,12 @@ pub struct Info {
 }
 
 impl Info {
+    /// The figures of a search that has not begun.
+    pub(crate) fn nothing_known() -> Self {
+        let [depth, multipv, nodes, nps, time] = [0, 1, 0, 0, 0].map(Some);
+        Self { depth, multipv, score: Some(Score::Cp(0)), nodes, nps, time, pv: Vec::new() }
+    }
+
     /// The figures of a solver's line of play, but for its rank and its time.
     pub(crate) fn of(solution: &Solution, dialect: Dialect) -> Self {
         let sign = solution.outcome.sign();
@@ -229,7 +219,8 @@ impl fmt::Display for Info {
 /// Reads what follows the word `info`.
 fn info(mut input: &str) -> Parsed<'_, Info> {
     let mut info = Info::default();
-    while let (rest, Some(name)) = opt(lower_word).parse(input)? {
+    loop {
+        let (rest, name) = lower_word(input);
         let mut count = opt(word.map_opt(|found| found.parse::<u64>().ok()));
         match name.as_str() {
             "depth" => (input, info.depth) = count.parse(rest)?,
@@ -239,11 +230,10 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
             "time" => (input, info.time) = count.parse(rest)?,
             "score" => (input, info.score) = opt(score).parse(rest)?,
             "pv" => (input, info.pv) = many0(a_move).parse(rest)?,
-            "string" => input = "",
+            "string" | "" => return Ok(("", info)),
             _ => input = rest,
         }
     }
-    Ok((input, info))
 }
 
 fn score(input: &str) -> Parsed<'_, Score> {

@@ -23,5 +23,5 @@ pub fn serve(py: Python, name: String, choose: Py<PyAny>) -> PyResult<()> {
         let state = (game.to_string(), play.to_string(), position.heaps(), position.parts());
         Python::attach(|py| Ok(choose.call1(py, state)?.extract::<&str>(py)?.parse()?))
     };
-    py.detach(|| daemon::serve_function(name, File::from(output), choose))
+    py.detach(|| daemon::serve_function(Some(name), File::from(output), choose))
 }
