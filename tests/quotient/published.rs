@@ -1,6 +1,6 @@
 //! The quotients that others have computed or proved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use bouton::game::Period;
@@ -35,6 +35,29 @@ fn outcomes_are_those_of_misere_solver() {
         assert_eq!(found.is_p(found.product(heaps).unwrap()), row[1] == "loss", "{row:?}");
     }
     assert!(builders.len() > 5);
+}
+
+/// Plambeck, "Taming the wild in impartial combinatorial games", Integers 5 (2005), as the
+/// repository `sneakyweasel/balanced_ternary` quotes it. Its generators are our heaps 1, 3, 8 and 9.
+#[test]
+fn the_quotient_of_0_123_is_that_of_plambeck() {
+    let found = quotient("0.123", u64::MAX);
+    assert_eq!((found.order(), found.period()), (20, Some(Period::new(5, 5))));
+    let heap = |letter| [1, 3, 8, 9]["xzab".find(letter).unwrap()];
+    let element = |word: &str| found.product(word.chars().map(heap)).unwrap();
+    for relation in ["xx=", "aa=", "zzzz=zz", "bbbb=bb", "abz=b", "bbbx=bb", "zzza=zz"] {
+        let (left, right) = relation.split_once('=').unwrap();
+        assert_eq!(element(left), element(right), "{relation}");
+    }
+    let p_portion = HashSet::from(["x", "xa", "bb", "zz", "zb"].map(element));
+    assert_eq!(p_portion, found.p_portion().collect());
+}
+
+/// Plambeck and Siegel's figures for Dawson's Kayles, from the same repository.
+#[test]
+fn the_quotient_of_dawsons_kayles_grows_as_published() {
+    let orders = [24, 26, 29, 30, 31, 32, 33].map(|heap| quotient("0.07", heap).order());
+    assert_eq!(orders, [24, 144, 176, 360, 520, 552, 638]);
 }
 
 /// Bouton's rule makes the quotient of the heaps below `2ⁿ` a group of that order and two more.
