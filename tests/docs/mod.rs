@@ -8,6 +8,7 @@
 mod help;
 mod imports;
 mod layers;
+mod links;
 mod page;
 mod pattern;
 
