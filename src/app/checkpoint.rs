@@ -48,7 +48,7 @@ pub(crate) struct CheckpointArgs {
 impl CheckpointArgs {
     /// The checkpoint of the subcommand `command` under `rules`, if one was asked for. A file that
     /// could not be saved is refused now, before there is any work to lose.
-    pub fn open(self, command: &str, rules: &Rules) -> anyhow::Result<Option<Checkpoint>> {
+    pub fn open(&self, command: &str, rules: &Rules) -> anyhow::Result<Option<Checkpoint>> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
         let open = || {
             let is_other = path.metadata().is_ok_and(|found| !found.is_file());

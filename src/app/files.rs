@@ -15,18 +15,27 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, anyhow, bail, ensure};
 use same_file::Handle;
 
-use crate::app::program::json;
+use crate::app::program::json_line;
 use crate::app::record::{ReadError, Record, RecordReader, StoredRecord};
 use crate::game::{decode, escape_controls};
 
 /// How a checkpoint begins.
 pub(super) const CHECKPOINT_SIGNATURE: &str = "bouton checkpoint ";
 
-/// Opens a file of text, or stdin for `-`, and gives its name as a message shows it.
+/// The name of an input as a message shows it. `-` is stdin.
+pub(crate) fn input_name(path: &Path) -> String {
+    if path == Path::new("-") {
+        "stdin".to_owned()
+    } else {
+        escape_controls(&path.to_string_lossy())
+    }
+}
+
+/// Opens a file of text, or stdin for `-`, and gives its name too.
 pub(crate) fn open_input(path: &Path) -> anyhow::Result<(Box<dyn BufRead + Send>, String)> {
-    let name = escape_controls(&path.to_string_lossy());
-    if name == "-" {
-        return Ok((Box::new(decode(io::stdin())), "stdin".to_owned()));
+    let name = input_name(path);
+    if path == Path::new("-") {
+        return Ok((Box::new(decode(io::stdin())), name));
     }
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
     Ok((Box::new(decode(file)), name))
@@ -202,7 +211,7 @@ impl<T: StoredRecord> Recorder<T> {
     /// Appends a game in one write, so it is safe as soon as this returns, even from SIGKILL. After an
     /// error, as on a full disk, the file still opens.
     pub(crate) fn append(&mut self, record: &T) -> anyhow::Result<()> {
-        self.append_lines(&json::line(record)?)
+        self.append_lines(json_line(record)?.as_bytes())
     }
 
     /// The same for games that are lines of JSON already.

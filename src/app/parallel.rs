@@ -2,6 +2,7 @@
 //! know that they are of one run.
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -31,6 +32,19 @@ impl Fingerprint {
 
     pub fn text(self, text: &str) -> Self {
         text.bytes().map(u64::from).fold(self.number(text.len() as u64), Self::number)
+    }
+}
+
+/// It is several times quicker than the hash of `std`, but `Hash` may differ between machines.
+impl Hasher for Fingerprint {
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.chunks(8) {
+            *self = self.number(word.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)));
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

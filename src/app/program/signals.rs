@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::run::Failure;
+use super::Failure;
 
 /// How long a command has to print its results, in case it is stuck, as in reading a terminal.
 const TIME_TO_PRINT: Duration = Duration::from_secs(2);

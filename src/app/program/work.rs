@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
-use super::run::{Failure, warn};
 use super::signals::{self, Exit};
+use super::{Failure, warn};
 use crate::game::quoted;
-use crate::search::{Cancel, Limits};
+use crate::search::Limits;
 
 /// The flags of every subcommand that may take long.
 #[derive(Clone, Debug, clap::Args)]
@@ -38,41 +38,37 @@ pub(crate) fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
 /// One command's long work.
 #[derive(Debug)]
 pub struct Work {
-    limits: Limits,
-    bar: ProgressBar,
+    /// What Ctrl-C and `--timeout` set.
+    pub limits: Limits,
+    /// It must be cleared before anything else is printed.
+    pub progress: ProgressBar,
+    /// The time that the result will take to print. The work is stopped this long before the
+    /// timeout, which so bounds the printing too.
+    pub time_to_print: Cell<Duration>,
 }
 
 impl Work {
     /// Starts the clock. From now on a signal, such as Ctrl-C or SIGTERM, cancels the work.
     pub fn start(args: &WorkArgs) -> Self {
-        let cancel = Cancel::new();
-        let token = cancel.clone();
-        signals::on_stop(move || token.cancel());
-        signals::catch(Exit::AfterResults);
         let deadline = args.timeout.map(|timeout| Instant::now() + timeout);
-        let limits = Limits { deadline, cancel, ..Limits::default() };
-        Self { limits, bar: ProgressBar::spinner() }
-    }
-
-    /// The limits that Ctrl-C and `--timeout` set on a solver.
-    pub fn limits(&self) -> Limits {
-        self.limits.clone()
+        let limits = Limits { deadline, ..Limits::default() };
+        let cancel = limits.cancel.clone();
+        signals::on_stop(move || cancel.cancel());
+        signals::catch(Exit::AfterResults);
+        let progress = ProgressBar::new("{spinner} {elapsed} {wide_msg}", None, SPINNER_DELAY);
+        Self { limits, progress, time_to_print: Cell::default() }
     }
 
     /// Whether Ctrl-C or the timeout has come.
     pub fn is_stopped(&self) -> bool {
-        self.limits.check().is_err()
+        let is_due = |deadline| Instant::now() + self.time_to_print.get() >= deadline;
+        self.limits.cancel.is_cancelled() || self.limits.deadline.is_some_and(is_due)
     }
 
     /// Now and then shows `progress` on a terminal's stderr, and says whether to go on.
     pub fn report(&self, progress: impl Display) -> ControlFlow<()> {
-        self.bar.show(progress);
+        self.progress.show(progress);
         if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    /// Takes the progress line off the terminal, before something else is printed.
-    pub fn clear(&self) {
-        self.bar.clear();
     }
 
     /// How a command ends that did not reach its answer: by Ctrl-C, or else with `message`.
@@ -98,11 +94,6 @@ pub struct ProgressBar {
 }
 
 impl ProgressBar {
-    /// For work of unknown length. It shows the time spent.
-    pub fn spinner() -> Self {
-        Self::new("{spinner} {elapsed} {wide_msg}", None, SPINNER_DELAY)
-    }
-
     /// For work that is counted in `things`, such as games, of which `done` are done already. With
     /// a `total` it shows a bar and the time left.
     pub fn counter(things: &str, done: u64, total: Option<u64>) -> Self {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::entry::stderr_below;
 use super::feedback::{Blunder, Blunders, Forfeit, Forfeits, Moment};
 use super::results::{PairingResult, Standing, Summary, WinsAndLosses};
-use crate::app::program::json;
+use crate::app::program::json_line;
 use crate::app::record::{Excluded, Termination};
 use crate::game::{escape_controls, join_list, pluralize};
 
@@ -44,8 +44,7 @@ impl OutputArgs {
     pub fn print(self, summary: &Summary) -> io::Result<()> {
         let mut out = Vec::new();
         if self.json {
-            json::write(&mut out, summary)?;
-            out.push(b'\n');
+            out = json_line(summary)?.into_bytes();
         } else if self.csv {
             let rows = summary
                 .blunders

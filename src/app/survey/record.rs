@@ -45,7 +45,7 @@ pub struct SurveyRecord {
 }
 
 /// That a game was solved, or the limit that was met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum SurveyResult {
     /// A period is proved.

@@ -1,28 +1,18 @@
 //! What the records of a survey add up to, as tables in Markdown or as a list in CSV.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
 
 use anyhow::{bail, ensure};
 use indexmap::IndexMap;
+use itertools::Itertools;
 
-use super::record::{Figures, SurveyLimits, SurveyRecord, SurveyResult};
+use super::record::{Figures, SurveyRecord, SurveyResult};
 use crate::app::program::warn;
 use crate::app::record::{ReadError, RecordReader};
 use crate::game::{Game, Play, pluralize, with_commas};
 
-const CSV_COLUMNS: [&str; 10] = [
-    "game",
-    "play",
-    "result",
-    "order",
-    "p_size",
-    "preperiod",
-    "period",
-    "saltus",
-    "heap",
-    "solution",
-];
+const CSV_COLUMNS: &str = "game,play,result,order,p_size,preperiod,period,saltus,heap,solution";
 
 /// The best record of each game in each play.
 #[derive(Debug, Default)]
@@ -111,7 +101,7 @@ impl Report {
     /// If `out` fails.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
         let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        table.write_record(CSV_COLUMNS)?;
+        table.write_record(CSV_COLUMNS.split(','))?;
         for record in self.records() {
             let SurveyRecord { game, result, preperiod, period, heap, solution, .. } = record;
             let (game, play) = (game.to_string(), record.limits().play().to_string());
@@ -134,24 +124,20 @@ fn order_p_size_and_saltus(record: &SurveyRecord) -> (Option<usize>, Option<usiz
 /// Whether two records of one game are both solved, and differ in a figure that no limit changes.
 fn disagree(one: &SurveyRecord, other: &SurveyRecord) -> bool {
     let figures = |it: &SurveyRecord| {
-        let largest = match it.figures {
-            Figures::Normal { saltus: Some(0), max, max_at, .. } if it.heap < it.max_heap => {
-                Some((max, max_at))
-            }
-            _ => None,
-        };
-        Some((
-            (it.solution.clone()?, it.preperiod, it.period, order_p_size_and_saltus(it)),
-            largest,
-        ))
+        Some((it.solution.clone()?, it.preperiod, it.period, order_p_size_and_saltus(it)))
     };
-    figures(one).zip(figures(other)).is_some_and(|((one, one_largest), (other, other_largest))| {
-        one != other || one_largest.zip(other_largest).is_some_and(|(one, other)| one != other)
-    })
+    let largest = |it: &SurveyRecord| match it.figures {
+        Figures::Normal { saltus: Some(0), max, max_at, .. } if it.heap < it.max_heap => {
+            Some((max, max_at))
+        }
+        _ => None,
+    };
+    let largest_differs = largest(one).zip(largest(other)).is_some_and(|(one, other)| one != other);
+    figures(one).zip(figures(other)).is_some_and(|(one, other)| one != other || largest_differs)
 }
 
 /// The kinds of solution, each of which has a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Kind {
     Wild,
     /// The quotient is one of misère Nim's: of order 1 or 2, or `2ⁿ + 2` with two P-elements. By
@@ -181,33 +167,22 @@ fn coverage(records: &[&SurveyRecord]) -> String {
     };
     let longest = records.iter().map(digits).try_fold(0, |longest, it| Some(it?.max(longest)));
     let found = records.len() as u64;
-    let games = match longest.map(|digits| (digits, 2 * 8u64.pow(digits) - 1)) {
+    let games = match longest {
         None => format!("{} in all", with_commas(found)),
-        Some((digits, all)) => {
-            let some = if found == all {
-                "all".to_owned()
-            } else {
-                format!("{} of the", with_commas(found))
-            };
-            format!(
-                "{some} {} octal codes of up to {}",
-                with_commas(all),
-                pluralize(digits.into(), "digit")
-            )
+        Some(digits) => {
+            let (all, digits) = (2 * 8u64.pow(digits) - 1, pluralize(digits.into(), "digit"));
+            let some = if found == all { "all".to_owned() } else { with_commas(found) + " of the" };
+            format!("{some} {} octal codes of up to {digits}", with_commas(all))
         }
     };
-    let limits: BTreeSet<SurveyLimits> = records.iter().map(|record| record.limits()).collect();
-    let limits: Vec<String> = limits.iter().map(|limits| format!("`{limits}`")).collect();
-    format!("Games: {games}. Limits: {}.", limits.join(", "))
+    let limits = records.iter().map(|record| record.limits()).sorted().dedup().join("`, `");
+    format!("Games: {games}. Limits: `{limits}`.")
 }
 
 fn write_counts(out: &mut impl Write, records: &[&SurveyRecord]) -> io::Result<()> {
-    let mut counts = BTreeMap::new();
-    for record in records {
-        *counts.entry((record.result, Kind::of(record))).or_insert(0) += 1;
-    }
+    let counts = records.iter().counts_by(|record| (record.result, Kind::of(record)));
     writeln!(out, "\n| Result | Games |\n|---|--:|")?;
-    for (result, count) in counts {
+    for (result, count) in counts.into_iter().sorted() {
         let phrase = match result {
             (SurveyResult::Solved, Some(Kind::Wild)) => "Solved, and wild",
             (SurveyResult::Solved, Some(Kind::Tame)) => "Solved, and tame",
@@ -219,7 +194,7 @@ fn write_counts(out: &mut impl Write, records: &[&SurveyRecord]) -> io::Result<(
             (SurveyResult::MaxCopies, _) => "Outcomes did not repeat within 64 copies of one heap",
             (SurveyResult::MaxMemory, _) => "Past the limit on memory",
         };
-        writeln!(out, "| {phrase} | {} |", with_commas(count))?;
+        writeln!(out, "| {phrase} | {} |", with_commas(count as u64))?;
     }
     Ok(())
 }

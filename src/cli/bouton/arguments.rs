@@ -1,14 +1,11 @@
 //! The arguments that several subcommands share: the rules, the heaps and the solver's settings.
 
-use std::time::{Duration, Instant};
-
 use anyhow::{Context, ensure};
 use clap::builder::{ValueParser, ValueParserFactory};
 
 use crate::app::program::{Failure, Work, WorkArgs, warn};
 use crate::game::{Game, InputError, Play, Position, Rules, parse_number};
 use crate::games::read_position;
-use crate::search::Limits;
 use crate::solver::{Eval, Solver};
 
 /// The mebibytes for searched positions, unless `--hash` is given.
@@ -24,6 +21,9 @@ pub struct Setup {
     /// misere (the last to move loses) or normal (the last to move wins)
     #[arg(long, default_value = "misere")]
     play: Play,
+    /// exact (theory where it is known) or none (search alone)
+    #[arg(long, default_value = "exact")]
+    pub eval: Eval,
     /// Memory for searched positions [default: 64, or as much as a checkpoint needs]
     #[arg(long, value_name = "MIB")]
     pub hash: Option<usize>,
@@ -32,15 +32,14 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Starts the clock, and gives the solver with the limits that Ctrl-C and `--timeout` set.
-    pub fn start(self, eval: Eval) -> Result<(Solver, Limits, Work), Failure> {
-        let rules = Rules { game: self.game.unwrap_or_default(), play: self.play };
+    /// Starts the clock, and gives the solver.
+    pub fn start(&self) -> Result<(Solver, Work), Failure> {
+        let rules = Rules { game: self.game.clone().unwrap_or_default(), play: self.play };
         let mut solver =
             Solver::with_hash(rules, self.hash.unwrap_or(DEFAULT_HASH)).context("--hash")?;
-        solver.set_eval(eval);
+        solver.set_eval(self.eval);
         solver.set_threads(self.work.threads.into());
-        let work = Work::start(&self.work);
-        Ok((solver, work.limits(), work))
+        Ok((solver, Work::start(&self.work)))
     }
 
     /// The position that the arguments spell, as `1 2 1` or `1,2,1`. A sum, such as
@@ -79,12 +78,6 @@ pub fn warn_past_limit(max_heap: u64, limit: u64) {
             "--max-heap {max_heap} is past the limit: no heap beyond {limit} is computed"
         ));
     }
-}
-
-/// Whether less than `needed` is left before the timeout. Work whose result takes long to print
-/// ends then, so that `--timeout` bounds the printing too.
-pub fn is_short_of_time(work: &Work, needed: Duration) -> bool {
-    work.limits().deadline.is_some_and(|deadline| Instant::now() + needed >= deadline)
 }
 
 /// Reads a flag's number, whose digits may be grouped.

@@ -1,12 +1,9 @@
-//! `bouton`: the engine as a daemon, and as a solver on the command line.
+//! `bouton`: the engine as a daemon, and as a solver on the command line. The subcommands that
+//! take arguments have files of their own.
 
-mod answer;
 mod arguments;
-mod bench;
-mod games;
 mod patterns;
 mod period;
-mod printing;
 mod quotient;
 mod solve;
 mod survey;
@@ -17,10 +14,15 @@ mod verify;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use clap::{Parser, Subcommand};
 
 use crate::app::program::{self, Failure, Manual};
+use crate::game::{Game, Play, Position, Rules};
+use crate::games::NOTATIONS;
+use crate::search::Limits;
+use crate::solver::{Eval, Solver};
 
 /// An engine and solver for Nim and the other heap games.
 ///
@@ -47,12 +49,16 @@ enum Command {
     Table(patterns::TableArgs),
     Conjecture(patterns::ConjectureArgs),
     Values(values::Args),
-    Games(games::Args),
+    /// List the named games, each with its rule
+    #[command(after_help = "Example:\n  bouton games")]
+    Games,
     Period(period::Args),
     Quotient(quotient::Args),
     Verify(verify::Args),
     Survey(survey::Args),
-    Bench(bench::Args),
+    /// Search a fixed workload, and print its node count and speed
+    #[command(after_help = "Example:\n  bouton bench")]
+    Bench,
     /// Run as the daemon. The referee starts its own program with this word to get our engine
     #[command(hide = true)]
     Engine,
@@ -61,21 +67,21 @@ enum Command {
 }
 
 pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
-    program::run_program(args, |cli: Cli, describe| match cli.command {
-        None | Some(Command::Engine) => serve(),
-        Some(Command::Solve(args)) => solve::run(args),
-        Some(Command::Strategy(args)) => trees::strategy(args),
-        Some(Command::Tree(args)) => trees::tree(args),
-        Some(Command::Table(args)) => patterns::table(args),
-        Some(Command::Conjecture(args)) => patterns::conjecture(args),
-        Some(Command::Values(args)) => values::run(args),
-        Some(Command::Games(args)) => games::run(args),
-        Some(Command::Bench(args)) => bench::run(args),
-        Some(Command::Period(args)) => period::run(args),
-        Some(Command::Quotient(args)) => quotient::run(args),
-        Some(Command::Verify(args)) => verify::run(args),
-        Some(Command::Survey(args)) => survey::run(args),
-        Some(Command::Manual(manual)) => manual.run(describe()),
+    program::run_program(args, |cli: Cli, describe| match cli.command.unwrap_or(Command::Engine) {
+        Command::Engine => serve(),
+        Command::Solve(args) => solve::run(args),
+        Command::Strategy(args) => trees::strategy(args),
+        Command::Tree(args) => trees::tree(args),
+        Command::Table(args) => patterns::table(args),
+        Command::Conjecture(args) => patterns::conjecture(args),
+        Command::Values(args) => values::run(args),
+        Command::Games => list_games(),
+        Command::Bench => bench(),
+        Command::Period(args) => period::run(args),
+        Command::Quotient(args) => quotient::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Survey(args) => survey::run(args),
+        Command::Manual(manual) => manual.run(describe()),
     })
 }
 
@@ -88,4 +94,50 @@ fn serve() -> Result<(), Failure> {
         let _ = writeln!(io::stderr(), "{hint}");
     }
     Ok(crate::app::daemon::serve()?)
+}
+
+fn list_games() -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    let width = Game::named().map(|game| game.name().len()).max().unwrap_or(0);
+    for game in Game::named() {
+        let code = game.code().unwrap_or_default();
+        writeln!(out, "{game:width$}  {code:5}  {}", game.rule())?;
+    }
+    writeln!(out, "\nThese are games too:")?;
+    for notation in &NOTATIONS {
+        writeln!(out, "  {}", notation.phrase)?;
+    }
+    Ok(())
+}
+
+/// Both drivers, both plays, games with and without splits, and the reduced misère search.
+const WORKLOAD: [(&str, Play, Eval, Option<u64>, &str); 6] = [
+    ("nim", Play::Normal, Eval::None, None, "9 13 17 21 25 29"),
+    ("nim", Play::Misere, Eval::None, Some(12), "5 7 9 11 13"),
+    ("sub:1,3,4", Play::Misere, Eval::None, None, "20 30 40 50"),
+    ("kayles", Play::Normal, Eval::None, Some(7), "9 14 20"),
+    ("grundy", Play::Misere, Eval::None, None, "55"),
+    ("dawson-kayles", Play::Misere, Eval::Exact, None, "131"),
+];
+
+/// The count of nodes changes only when the search does.
+fn bench() -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    let (started, mut total) = (Instant::now(), 0);
+    for (game, play, eval, depth, heaps) in WORKLOAD {
+        let position: Position = heaps.parse().map_err(Failure::failed)?;
+        let mut solver = Solver::new(Rules { game: game.parse().map_err(Failure::failed)?, play });
+        solver.set_eval(eval);
+        let solution = solver.solve(&position, &Limits { depth, ..Limits::default() }, &mut |_| ());
+        let reach =
+            depth.map_or_else(|| "to a proof".to_owned(), |depth| format!("to depth {depth}"));
+        let (rules, outcome, nodes) = (solver.rules(), solution.outcome, solution.nodes);
+        writeln!(out, "{rules} {heaps}, eval {eval}, {reach}: {outcome}, {nodes} nodes")?;
+        total += nodes;
+    }
+    let elapsed = started.elapsed();
+    writeln!(out, "\nNodes searched: {total}")?;
+    writeln!(out, "Time (ms): {}", elapsed.as_millis())?;
+    writeln!(out, "Nodes/second: {:.0}", total as f64 / elapsed.as_secs_f64())?;
+    Ok(())
 }

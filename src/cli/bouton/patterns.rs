@@ -4,14 +4,14 @@ use std::io::{self, BufWriter, Write};
 
 use clap::ArgGroup;
 use clap::builder::ArgPredicate;
+use itertools::Itertools;
 
-use super::arguments::{self, Setup};
+use super::arguments::{Setup, whole_number};
 use super::trees::refusal;
-use crate::app::program::{Failure, Work, json};
+use crate::app::program::{Failure, json_line};
 use crate::game::{Position, pluralize, with_commas};
 use crate::games::rule_text::{Conjecture, heap_count};
 use crate::patterns::{Counterexample, Positions, Quantity, Table};
-use crate::solver::Eval;
 
 /// Show who wins each position of two heaps, or list the lost positions of more
 #[derive(Debug, clap::Args)]
@@ -23,7 +23,7 @@ use crate::solver::Eval;
 #[command(mut_arg("play", |play| play.default_value_if("values", "true", "normal")))]
 pub struct TableArgs {
     /// The largest size of each heap
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = arguments::whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number, allow_negative_numbers = true)]
     to: u64,
     /// Show nim-values, which are those of normal play, in place of P and N
     #[arg(long)]
@@ -40,9 +40,6 @@ pub struct TableArgs {
     /// How to write the table
     #[arg(long, default_value = "text", ignore_case = true)]
     format: TableFormat,
-    /// exact (theory where it is known) or none (search alone)
-    #[arg(long, default_value = "exact")]
-    eval: Eval,
     #[command(flatten)]
     setup: Setup,
 }
@@ -74,7 +71,7 @@ pub struct ConjectureArgs {
     #[arg(long, value_name = "FORMULA", group = "formula", alias = "values")]
     value: Option<Conjecture>,
     /// The largest size of each heap
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = arguments::whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number, allow_negative_numbers = true)]
     to: u64,
     /// Test only the positions in which no heap is smaller than the one before
     #[arg(long)]
@@ -82,15 +79,12 @@ pub struct ConjectureArgs {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
-    /// exact (theory where it is known) or none (search alone)
-    #[arg(long, default_value = "exact")]
-    eval: Eval,
     #[command(flatten)]
     setup: Setup,
 }
 
 pub fn table(args: TableArgs) -> Result<(), Failure> {
-    let TableArgs { to, values, blank, losses, heaps, format, eval, setup } = args;
+    let TableArgs { to, values, blank, losses, heaps, format, setup } = args;
     if losses && format == TableFormat::Svg {
         return Err(Failure::bad_input(
             "--losses is a list, in text or csv; leave it out for a picture",
@@ -99,24 +93,30 @@ pub fn table(args: TableArgs) -> Result<(), Failure> {
     if !losses && heaps.is_some_and(|heaps| heaps != 2) {
         return Err(Failure::bad_input("a grid has two heaps; for any other number, add --losses"));
     }
-    let (mut solver, limits, work) = setup.start(eval)?;
+    let (mut solver, work) = setup.start()?;
     let refuse = |error| refusal(&work, error, "choose a smaller --to");
     if losses {
         let heaps = heaps.or(heap_count(&solver.rules().game)).unwrap_or(2);
-        let positions = Positions::new(&mut solver, Quantity::Outcome, heaps, to, &limits);
+        let positions = Positions::new(&mut solver, Quantity::Outcome, heaps, to, &work.limits);
         let separator = if format == TableFormat::Csv { "," } else { " " };
-        return print_losses(positions.map_err(refuse)?, separator, &work);
+        // Each is printed when it is found. If the work is stopped, the list is right as far as it goes.
+        let print =
+            |heaps: &[u64]| writeln!(io::stdout(), "{}", heaps.iter().join(separator)).err();
+        let failed = positions.map_err(refuse)?.find_loss(print);
+        let failed =
+            failed.map_err(|error| refusal(&work, error, "choose a smaller --to or --heaps"))?;
+        return failed.map_or(Ok(()), |error| Err(error.into()));
     }
     let quantity = if values { Quantity::NimValue } else { Quantity::Outcome };
     let table = if blank {
         Table::blank(&mut solver, quantity, to)
     } else {
-        Table::solve(&mut solver, quantity, to, &limits, &mut |heaps| {
-            let _ = work.report(format_args!("searching {heaps}"));
+        Table::solve(&mut solver, quantity, to, &work.limits, &mut |heaps| {
+            work.progress.show(format_args!("searching {heaps}"));
         })
     }
     .map_err(refuse)?;
-    work.clear();
+    work.progress.clear();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match format {
         TableFormat::Text => write!(out, "{}", table.text()),
@@ -130,35 +130,20 @@ pub fn table(args: TableArgs) -> Result<(), Failure> {
     })
 }
 
-/// Prints each loss when it is found. If the work is stopped, the list is right as far as it goes.
-fn print_losses(positions: Positions, separator: &str, work: &Work) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    let written = positions.find_loss(|heaps| {
-        let sizes: Vec<String> = heaps.iter().map(u64::to_string).collect();
-        writeln!(out, "{}", sizes.join(separator)).err()
-    });
-    match written.map_err(|error| refusal(work, error, "choose a smaller --to or --heaps"))? {
-        Some(error) => Err(error.into()),
-        None => Ok(()),
-    }
-}
-
 pub fn conjecture(args: ConjectureArgs) -> Result<(), Failure> {
-    let ConjectureArgs { loses, value, to, rising, json, eval, setup } = args;
+    let ConjectureArgs { loses, value, to, rising, json, setup } = args;
     let quantity = if value.is_some() { Quantity::NimValue } else { Quantity::Outcome };
     let formula = value.or(loses).expect("clap requires one of them");
-    let (mut solver, limits, work) = setup.start(eval)?;
-    let found = Positions::new(&mut solver, quantity, formula.heaps(), to, &limits)
+    let (mut solver, work) = setup.start()?;
+    let found = Positions::new(&mut solver, quantity, formula.heaps(), to, &work.limits)
         .and_then(|positions| positions.find_counterexample(&formula, rising))
         .map_err(|error| refusal(&work, error, "choose a smaller --to"))?;
     let rules = solver.rules();
     let line = match &found {
-        _ if json => {
-            json::to_string(&Verdict { holds: found.is_none(), found: found.as_ref(), to })?
-        }
+        _ if json => json_line(&Verdict { holds: found.is_none(), found: found.as_ref(), to })?,
         None => {
             let heaps = if rising { "rising heaps" } else { "heaps" };
-            format!("The formula holds for all {heaps} up to {} in {rules}.", with_commas(to))
+            format!("The formula holds for all {heaps} up to {} in {rules}.\n", with_commas(to))
         }
         Some(Counterexample { heaps, value, formula, .. }) => {
             let conflict = match value {
@@ -166,13 +151,11 @@ pub fn conjecture(args: ConjectureArgs) -> Result<(), Failure> {
                 None if *formula == 0 => "it is false, but the player to move loses".to_owned(),
                 None => "it is true, but the player to move wins".to_owned(),
             };
-            format!(
-                "The formula fails at {} in {rules}: {conflict}.",
-                Position::from(heaps.clone())
-            )
+            let position = Position::from(heaps.clone());
+            format!("The formula fails at {position} in {rules}: {conflict}.\n")
         }
     };
-    writeln!(io::stdout(), "{line}")?;
+    io::stdout().write_all(line.as_bytes())?;
     found.map_or(Ok(()), |_| Err(Failure::Failed(String::new())))
 }
 

@@ -3,15 +3,14 @@
 use std::io::{self, BufRead, BufWriter, Write};
 use std::ops::ControlFlow;
 
-use crate::app::program::{Failure, Work, WorkArgs, json, warn};
+use super::arguments::{HeapGameArg, TIME_RAN_OUT, warn_past_limit, whole_number};
+use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
+use crate::app::program::{Failure, Work, WorkArgs, json_line, warn};
 use crate::app::survey::record::largest_value;
 use crate::game::{Game, Period, Play, Rules};
 use crate::search::{Budget, Halt, Progress};
 use crate::theory::period::PeriodSearch;
 use crate::theory::values::NimValues;
-
-use super::arguments::{HeapGameArg, TIME_RAN_OUT, warn_past_limit, whole_number};
-use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
 
 /// Prove the period of a game's normal-play nim-values
 ///
@@ -68,33 +67,23 @@ pub struct PeriodReport {
     pub max: Option<u64>,
     pub max_at: Option<u64>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    observed: Option<ObservedPeriod>,
+    observed: Option<serde_json::Value>,
 }
 
-/// A period that the computed values have, in a game that no theorem covers. It may fail later.
-#[derive(Debug, serde::Serialize)]
-struct ObservedPeriod {
-    period: u64,
-    preperiod: u64,
-    saltus: u64,
-}
-
-impl ObservedPeriod {
-    /// The least period that the later half of the values has, if it fits there three times over.
-    fn of(values: &NimValues) -> Option<Self> {
-        let last = values.last_computed().filter(|_| !values.may_prove_period())?;
-        let rise =
-            |heap: u64, by: u64| Some(values.get(heap + by)?.wrapping_sub(values.get(heap)?));
-        // The values have a period, with or without a saltus, just if their differences have it.
-        let first = (last / 2).max(last.saturating_sub(MAX_OBSERVED_HEAPS));
-        let steps: Vec<u64> = (first..last).map(|heap| rise(heap, 1)).collect::<Option<_>>()?;
-        let mut search = PeriodSearch::new(steps.len(), steps.len() - steps.len() / 3, false);
-        let period = search.resume(&steps, usize::MAX).break_value()??.period;
-        let saltus = rise(first, period).filter(|&rise| i64::try_from(rise).is_ok())?;
-        let exception = (0..first).rfind(|&heap| rise(heap, period) != Some(saltus));
-        let preperiod = exception.map_or(0, |heap| heap + 1);
-        (preperiod <= last / 2).then_some(Self { period, preperiod, saltus })
-    }
+/// The least period that the later half of the values has, if it fits there three times over and no
+/// theorem covers the game. It may fail later.
+fn observed_period(values: &NimValues) -> Option<Period> {
+    let last = values.last_computed().filter(|_| !values.may_prove_period())?;
+    let rise = |heap: u64, by: u64| Some(values.get(heap + by)?.wrapping_sub(values.get(heap)?));
+    // The values have a period, with or without a saltus, just if their differences have it.
+    let first = (last / 2).max(last.saturating_sub(MAX_OBSERVED_HEAPS));
+    let steps: Vec<u64> = (first..last).map(|heap| rise(heap, 1)).collect::<Option<_>>()?;
+    let mut search = PeriodSearch::new(steps.len(), steps.len() - steps.len() / 3, false);
+    let period = search.resume(&steps, usize::MAX).break_value()??.period;
+    let saltus = rise(first, period).filter(|&rise| i64::try_from(rise).is_ok())?;
+    let exception = (0..first).rfind(|&heap| rise(heap, period) != Some(saltus));
+    let preperiod = exception.map_or(0, |heap| heap + 1);
+    (preperiod <= last / 2).then_some(Period { preperiod, period, saltus })
 }
 
 impl PeriodReport {
@@ -116,7 +105,9 @@ impl PeriodReport {
             last: Some(values.get(heap).unwrap_or_default()),
             max: Some(max),
             max_at: Some(max_at),
-            observed: ObservedPeriod::of(values),
+            observed: observed_period(values).map(|Period { preperiod, period, saltus }| {
+                serde_json::json!({ "period": period, "preperiod": preperiod, "saltus": saltus })
+            }),
         }
     }
 }
@@ -141,12 +132,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let (flow, saved) = search(&mut values, max_heap, max_work, &work, checkpoint.as_mut());
     values.find_period();
-    work.clear();
+    work.progress.clear();
     game.check_rule()?;
 
     let mut out = io::stdout().lock();
     if json {
-        writeln!(out, "{}", json::to_string(&PeriodReport::of(&game, &values, max_heap))?)?;
+        out.write_all(json_line(&PeriodReport::of(&game, &values, max_heap))?.as_bytes())?;
     } else {
         write_words(&mut out, &game, &values)?;
     }
@@ -193,11 +184,8 @@ fn search(
     loop {
         let listener = &mut |progress: Progress| {
             work.report(progress)?;
-            if checkpoint.as_ref().is_some_and(|file| file.is_due()) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            let is_due = checkpoint.as_ref().is_some_and(|file| file.is_due());
+            if is_due { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let flow = values.search_period(max_heap, Budget::from(listener).with_work(max_work));
         let saved =
@@ -241,7 +229,7 @@ fn write_words(out: &mut impl Write, game: &Game, values: &NimValues) -> io::Res
         }
         None => writeln!(out, "No period of {game} can be proved: no theorem covers this game.")?,
     }
-    if let Some(ObservedPeriod { period, preperiod, saltus }) = ObservedPeriod::of(values) {
+    if let Some(Period { preperiod, period, saltus }) = observed_period(values) {
         let gain = if saltus > 0 { format!(" and saltus {saltus}") } else { String::new() };
         writeln!(
             out,

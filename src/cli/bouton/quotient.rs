@@ -5,15 +5,13 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use clap::value_parser;
-use serde::{Serialize, Serializer};
 
-use super::arguments::{
-    HeapGameArg, TIME_RAN_OUT, is_short_of_time, warn_past_limit, whole_number,
-};
-use crate::app::program::{Failure, Work, WorkArgs, json};
+use super::arguments::{HeapGameArg, TIME_RAN_OUT, warn_past_limit, whole_number};
+use crate::app::program::{Failure, Work, WorkArgs};
 use crate::game::{Code, Game};
 use crate::search::{Halt, Progress};
 use crate::theory::quotient::{Growth, MAX_HEAP, Quotient, QuotientBuilder};
+use crate::theory::verify::{Certificate, Generator};
 
 /// Compute the misère quotient of a game
 ///
@@ -91,14 +89,22 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Err(Halt::Cancelled) => Some(TIME_RAN_OUT.into()),
         Err(limit) => Some(limit.to_string()),
     };
-    work.clear();
+    work.progress.clear();
     game.check_rule()?;
 
     let mut out = BufWriter::new(io::stdout().lock());
-    write(&mut out, &game, builder.quotient(), unreached.is_none(), json)?;
+    let (quotient, words) = (builder.quotient(), &words_of(builder.quotient()));
+    let certificate =
+        certificate(&game, quotient, words, unreached.is_none(), heap_words(quotient, words));
+    if json {
+        serde_json::to_writer(&mut out, &certificate).map_err(io::Error::from)?;
+        writeln!(out)?;
+    } else {
+        write_text(&mut out, certificate)?;
+    }
     out.flush()?;
 
-    let next = builder.quotient().last_heap() + 1;
+    let next = quotient.last_heap() + 1;
     unreached
         .map_or(Ok(()), |why| Err(work.fell_short(format!("heap {next} was not reached: {why}"))))
 }
@@ -108,157 +114,97 @@ fn build(builder: &mut QuotientBuilder, heap: u64, verbose: bool, work: &Work) -
     let mut told = 0;
     loop {
         let (last, order) = (builder.quotient().last_heap(), builder.quotient().order());
-        let printing = PRINTING_A_HEAP * last as u32 + PRINTING_AN_ELEMENT * order as u32;
-        let report = || {
-            work.report(format_args!("heap {last}, order {order}"))?;
-            if is_short_of_time(work, printing) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
+        work.time_to_print.set(PRINTING_A_HEAP * last as u32 + PRINTING_AN_ELEMENT * order as u32);
+        let report = || work.report(format_args!("heap {last}, order {order}"));
         let reached = builder.reach(heap, &mut |progress| {
-            if progress != Progress::Quotient(last) {
-                return ControlFlow::Break(());
-            }
-            report()
+            if progress == Progress::Quotient(last) { report() } else { ControlFlow::Break(()) }
         });
         for Growth { heap, order, p_size, .. } in
             builder.growth().iter().skip(told).filter(|_| verbose)
         {
-            work.clear();
+            work.progress.clear();
             // With stderr closed, the quotient is still wanted.
             let _ = writeln!(io::stderr(), "heap {heap}: order {order}, P-portion {p_size}");
         }
         told = builder.growth().len();
-        let slice_ended = reached == Err(Halt::Cancelled);
-        if !slice_ended || report().is_break() {
+        if reached != Err(Halt::Cancelled) || report().is_break() {
             return reached;
         }
     }
 }
 
-/// Writes a quotient for people, or as a line of JSON. It is `reached` if it is all that was asked for.
-pub fn write(
-    out: &mut impl Write,
+/// The word of each element.
+pub fn words_of(quotient: &Quotient) -> Vec<String> {
+    quotient.elements().map(|element| quotient.word(element)).collect()
+}
+
+/// The word of each heap that was computed.
+pub fn heap_words<'a>(
+    quotient: &'a Quotient,
+    words: &'a [String],
+) -> impl Iterator<Item = &'a str> + Clone {
+    (0..=quotient.last_heap()).filter_map(|heap| Some(&*words[quotient.element(heap)?.index()]))
+}
+
+/// All that is printed of a quotient. It is `reached` if it is all that was asked for.
+pub fn certificate<'a, Heaps>(
     game: &Game,
     quotient: &Quotient,
+    words: &'a [String],
     reached: bool,
-    as_json: bool,
-) -> io::Result<()> {
-    let words: Vec<String> = quotient.elements().map(|element| quotient.word(element)).collect();
-    let report = QuotientReport::new(game, quotient, &words, reached);
-    if as_json {
-        json::write(&mut *out, &report)?;
-        writeln!(out)
-    } else {
-        report.write(out)
+    heaps: Heaps,
+) -> Certificate<'a, Heaps> {
+    let (presentation, heap) = (quotient.presentation(), quotient.last_heap() as usize);
+    let generator = |(name, heap)| Generator { name, heap: heap as usize };
+    Certificate {
+        game: game.to_string(),
+        order: quotient.order(),
+        p_size: quotient.p_portion().count(),
+        period: quotient.period().map(|found| found.period as usize),
+        preperiod: quotient.period().map(|found| found.preperiod as usize),
+        heap,
+        not_reached: (!reached).then_some(heap + 1),
+        generators: presentation.generators.into_iter().map(generator).collect(),
+        relations: presentation.relations,
+        p_portion: quotient.p_portion().map(|element| &*words[element.index()]).collect(),
+        heaps,
+        element_periods: Some(quotient.element_periods()),
     }
 }
 
 /// The width to which lists are wrapped.
 const LINE_WIDTH: usize = 100;
 
-/// A quotient as it is printed, for people or as JSON.
-#[derive(Serialize)]
-struct QuotientReport<'a> {
-    game: String,
-    order: usize,
-    p_size: usize,
-    period: Option<u64>,
-    preperiod: Option<u64>,
-    heap: u64,
-    not_reached: Option<u64>,
-    generators: Vec<NamedGenerator>,
-    relations: Vec<(String, String)>,
-    p_portion: Vec<&'a str>,
-    heaps: HeapWords<'a>,
-    element_periods: Vec<u64>,
-}
-
-/// The word of each heap that was computed. There may be millions, so they are not listed here.
-struct HeapWords<'a> {
-    quotient: &'a Quotient,
-    words: &'a [String],
-}
-
-impl HeapWords<'_> {
-    fn below(&self, end: u64) -> impl Iterator<Item = &str> {
-        let elements = (0..end).filter_map(|heap| self.quotient.element(heap));
-        elements.map(|element| &*self.words[element.index()])
+fn write_text<'a>(
+    out: &mut impl Write,
+    quotient: Certificate<'a, impl Iterator<Item = &'a str> + Clone>,
+) -> io::Result<()> {
+    let Certificate { game, order, heap, generators, relations, .. } = quotient;
+    let shown = if let Some((preperiod, period)) = quotient.preperiod.zip(quotient.period) {
+        writeln!(out, "The misère quotient of {game} has order {order}.")?;
+        writeln!(out, "Period {period} from heap {preperiod} is proved, so it covers every heap.")?;
+        preperiod + period
+    } else {
+        writeln!(out, "The misère quotient of {game}, to heap {heap}, has order {order}.")?;
+        writeln!(out, "No period is proved, so it says nothing of larger heaps.")?;
+        heap + 1
+    };
+    let generators = generators.iter().map(|it| format!("{} = heap {}", it.name, it.heap));
+    write_list(out, "Generators", generators)?;
+    write_list(
+        out,
+        "Relations",
+        relations.iter().map(|(left, right)| format!("{left} = {right}")),
+    )?;
+    write_list(out, "P-portion", quotient.p_portion.iter().map(ToString::to_string))?;
+    // Nearly every quotient has only the periods 1 and 2.
+    if let Some(periods) = quotient.element_periods.filter(|periods| periods.last() > Some(&2)) {
+        write_list(out, "Periods of the elements", periods.iter().map(u64::to_string))?;
     }
-}
-
-impl Serialize for HeapWords<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.below(self.quotient.last_heap() + 1))
-    }
-}
-
-#[derive(Serialize)]
-struct NamedGenerator {
-    name: String,
-    heap: u64,
-}
-
-impl<'a> QuotientReport<'a> {
-    fn new(game: &Game, quotient: &'a Quotient, words: &'a [String], reached: bool) -> Self {
-        let presentation = quotient.presentation();
-        let generators = presentation.generators.into_iter();
-        Self {
-            game: game.to_string(),
-            order: quotient.order(),
-            p_size: quotient.p_portion().count(),
-            period: quotient.period().map(|period| period.period),
-            preperiod: quotient.period().map(|period| period.preperiod),
-            heap: quotient.last_heap(),
-            not_reached: (!reached).then(|| quotient.last_heap() + 1),
-            generators: generators.map(|(name, heap)| NamedGenerator { name, heap }).collect(),
-            relations: presentation.relations,
-            p_portion: quotient.p_portion().map(|element| &*words[element.index()]).collect(),
-            heaps: HeapWords { quotient, words },
-            element_periods: quotient.element_periods(),
-        }
-    }
-
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { game, order, heap, .. } = self;
-        let shown = if let Some((preperiod, period)) = self.preperiod.zip(self.period) {
-            writeln!(out, "The misère quotient of {game} has order {order}.")?;
-            writeln!(
-                out,
-                "Period {period} from heap {preperiod} is proved, so it covers every heap."
-            )?;
-            preperiod + period
-        } else {
-            writeln!(out, "The misère quotient of {game}, to heap {heap}, has order {order}.")?;
-            writeln!(out, "No period is proved, so it says nothing of larger heaps.")?;
-            heap + 1
-        };
-        let generators = self
-            .generators
-            .iter()
-            .map(|NamedGenerator { name, heap }| format!("{name} = heap {heap}"));
-        write_list(out, "Generators", generators)?;
-        write_list(
-            out,
-            "Relations",
-            self.relations.iter().map(|(left, right)| format!("{left} = {right}")),
-        )?;
-        write_list(out, "P-portion", self.p_portion.iter().map(ToString::to_string))?;
-        // Nearly every quotient has only the periods 1 and 2.
-        if self.element_periods.last() > Some(&2) {
-            write_list(
-                out,
-                "Periods of the elements",
-                self.element_periods.iter().map(u64::to_string),
-            )?;
-        }
-        write_heaps(out, &self.heaps, shown)?;
-        match self.preperiod {
-            Some(preperiod) => writeln!(out, "  and from heap {shown} on as from heap {preperiod}"),
-            None => Ok(()),
-        }
+    write_heaps(out, quotient.heaps.take(shown), shown)?;
+    match quotient.preperiod {
+        Some(preperiod) => writeln!(out, "  and from heap {shown} on as from heap {preperiod}"),
+        None => Ok(()),
     }
 }
 
@@ -282,14 +228,18 @@ fn write_list(
 }
 
 /// The elements of the heaps below `end` in columns, each line led by its first heap.
-fn write_heaps(out: &mut impl Write, heaps: &HeapWords, end: u64) -> io::Result<()> {
+fn write_heaps<'a>(
+    out: &mut impl Write,
+    words: impl Iterator<Item = &'a str> + Clone,
+    end: usize,
+) -> io::Result<()> {
     let margin = 2 + (end - 1).to_string().len();
-    let width = heaps.below(end).map(str::len).max().unwrap_or(0);
+    let width = words.clone().map(str::len).max().unwrap_or(0);
     let fits = |columns: &usize| margin + 1 + columns * (width + 1) <= LINE_WIDTH;
     let columns = [10, 5, 2].into_iter().find(fits).unwrap_or(1);
     write!(out, "\nHeaps:")?;
     let mut padding = 0;
-    for (heap, word) in heaps.below(end).enumerate() {
+    for (heap, word) in words.enumerate() {
         if heap % columns == 0 {
             write!(out, "\n{heap:margin$}: {word}")?;
         } else {

@@ -7,18 +7,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
+use clap::builder::ArgPredicate;
+use itertools::Itertools;
 use parking_lot::Mutex;
+use serde::Serialize;
 
-use super::answer::{Answer, Format};
 use super::arguments::{DEFAULT_HASH, Setup, whole_number};
 use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
-use crate::app::files::BackgroundReader;
+use crate::app::files::{BackgroundReader, input_name};
 use crate::app::program::{Failure, Work, warn};
 use crate::game::{Game, LineError, Position, PositionList, Rules, decode, pluralize};
 use crate::games::read_sum;
-use crate::search::Limits;
-use crate::solver::{Eval, Solver};
+use crate::search::{DecidedBy, Limits, Outcome};
+use crate::solver::{Eval, Solution, Solver, WinningMoves};
 
 /// The most winning moves that `--all` lists.
 const MAX_MOVES: usize = 1000;
@@ -35,6 +37,7 @@ const MAX_BUFFER_TIME: Duration = Duration::from_millis(100);
   bouton solve --depth 3 1 2 1
   seq 100 | bouton solve --game dawson-chess --json --file -
   bouton solve --game grundy --hash 4096 --checkpoint grundy.ckpt 270")]
+#[command(mut_arg("eval", |eval| eval.default_value_if("depth", ArgPredicate::IsPresent, "none")))]
 pub struct Args {
     /// The sizes of the heaps, or a sum of games such as 'kayles(5) + nim(3, 4)'
     #[arg(
@@ -56,9 +59,6 @@ pub struct Args {
     /// Print a line of JSON for each position
     #[arg(long)]
     json: bool,
-    /// exact (theory where it is known) or none (search alone) [default: exact]
-    #[arg(long)]
-    eval: Option<Eval>,
     /// Say only what minimax to this many plies proves, with no theory: win, loss or unknown
     #[arg(long, value_name = "M", value_parser = whole_number, allow_negative_numbers = true)]
     depth: Option<u64>,
@@ -70,40 +70,34 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<(), Failure> {
     let position = args.file.is_none().then(|| args.setup.position(&args.heaps)).transpose()?;
-    let eval = match (args.eval, args.depth) {
-        (Some(Eval::Exact), Some(_)) => {
-            return Err(Failure::bad_input("--depth uses no theory, so leave out --eval exact"));
-        }
-        (_, Some(_)) => Eval::None,
-        (eval, None) => eval.unwrap_or_default(),
-    };
-    let hash = args.setup.hash;
-    let (mut solver, limits, work) = args.setup.start(eval)?;
+    if args.depth.is_some() && args.setup.eval == Eval::Exact {
+        return Err(Failure::bad_input("--depth uses no theory, so leave out --eval exact"));
+    }
+    let (mut solver, work) = args.setup.start()?;
     let checkpoint = args.checkpoint.open("solve", solver.rules())?;
-    let checkpoint = checkpoint.map(|file| go_on_from(file, &mut solver, hash)).transpose()?;
+    let checkpoint =
+        checkpoint.map(|file| go_on_from(file, &mut solver, args.setup.hash)).transpose()?;
     let out = &RefCell::new(BufWriter::with_capacity(1 << 16, io::stdout().lock()));
     let mut run = Run {
-        format: Format::new(solver.rules(), args.json),
+        args: &args,
+        rules_text: rules_text(solver.rules(), args.json),
         game: solver.rules().game.clone(),
         solver,
         has_checkpoint: checkpoint.is_some(),
         in_sum: false,
-        limits: Limits { depth: args.depth, ..limits },
+        limits: Limits { depth: args.depth, ..work.limits.clone() },
         work: &work,
         out,
-        all: args.all,
-        unreached: None,
     };
-    let result = match args.file {
-        Some(path) => run.solve_file(path, args.keep_going),
+    let result = match &args.file {
+        Some(path) => run.solve_file(path.clone()),
         None => run.solve(&position.unwrap_or_default()),
     };
     let saved = checkpoint.map_or(Ok(()), |file| file.lock().save(|body| run.solver.save(body)));
     let flushed = out.borrow_mut().flush();
     saved?;
     flushed?;
-    result?;
-    run.unreached.map_or(Ok(()), |why| Err(work.fell_short(why)))
+    result?.map_or(Ok(()), |why| Err(work.fell_short(why)))
 }
 
 /// Gives `solver` the work in a checkpoint, and has it saved whenever that is due. It is saved from
@@ -142,6 +136,7 @@ fn go_on_from(
 }
 
 struct Run<'a> {
+    args: &'a Args,
     solver: Solver,
     has_checkpoint: bool,
     /// The game of a line that does not name its own.
@@ -152,20 +147,17 @@ struct Run<'a> {
     work: &'a Work,
     /// Shared, so that whatever is about to take long can first send the answers so far.
     out: &'a RefCell<BufWriter<StdoutLock<'static>>>,
-    format: Format,
-    all: bool,
-    /// Why the first unsolved position is unsolved. It is said at the end.
-    unreached: Option<String>,
+    /// What each answer says of the rules, which is worked out only once.
+    rules_text: String,
 }
 
 impl Run<'_> {
-    /// A bad line ends the run or gets an answer of its own, so answer k is always to position k.
-    fn solve_file(&mut self, path: PathBuf, keep_going: bool) -> Result<(), Failure> {
-        let (work, out) = (self.work, self.out);
-        let stdin = path == Path::new("-");
-        let name = if stdin { "stdin".to_owned() } else { path.display().to_string() };
+    /// Answers each position, and gives the reason why the first that is unsolved is so. A bad line
+    /// ends the run or gets an answer of its own, so answer k is always to position k.
+    fn solve_file(&mut self, path: PathBuf) -> Result<Option<String>, Failure> {
+        let (work, out, name) = (self.work, self.out, input_name(&path));
         let open = move || -> io::Result<Box<dyn Read>> {
-            if stdin {
+            if path == Path::new("-") {
                 return Ok(Box::new(io::stdin()));
             }
             let file = File::open(path)?;
@@ -176,7 +168,7 @@ impl Run<'_> {
             out.borrow_mut().flush()?;
             if work.is_stopped() { Err(io::ErrorKind::TimedOut.into()) } else { Ok(()) }
         })));
-        let (mut flushed, mut line, mut bad_lines) = (Instant::now(), 0, 0);
+        let (mut flushed, mut line, mut bad_lines, mut unsolved) = (Instant::now(), 0, 0, None);
         while let Some(read) = list.next_with_game(read_sum) {
             if work.is_stopped() {
                 let why = format!("the time ran out before line {} of {name}", line + 1);
@@ -193,20 +185,22 @@ impl Run<'_> {
                 }
             };
             list.take_notes().into_iter().for_each(|note| warn(format_args!("{name}, {note}")));
-            let all_reached = self.unreached.is_none();
+            let place = format_args!("{name}, line {line}");
             match position {
                 Ok(position) => {
-                    self.solve(&position)
-                        .map_err(|it| it.at(format_args!("{name}, line {line}")))?;
+                    let why = self.solve(&position).map_err(|failure| failure.at(place))?;
+                    unsolved = unsolved.or_else(|| Some(format!("{place}: {}", why?)));
                 }
-                Err(why) if keep_going => {
-                    self.format.write_error(&mut *out.borrow_mut(), line, &why.to_string())?;
+                Err(why) if !self.args.keep_going => return Err(Failure::bad_input(why).at(place)),
+                Err(why) => {
                     bad_lines += 1;
+                    let (out, error) = (&mut *out.borrow_mut(), serde_json::json!(why.to_string()));
+                    if self.args.json {
+                        writeln!(out, r#"{{"line":{line},"error":{error}}}"#)?;
+                    } else {
+                        writeln!(out, "line {line}: error: {why}")?;
+                    }
                 }
-                Err(why) => return Err(Failure::BadInput(format!("{name}, line {line}: {why}"))),
-            }
-            if all_reached && let Some(why) = &mut self.unreached {
-                *why = format!("{name}, line {line}: {why}");
             }
             if flushed.elapsed() > MAX_BUFFER_TIME {
                 out.borrow_mut().flush()?;
@@ -217,13 +211,10 @@ impl Run<'_> {
             warn(format_args!("{name} has no positions"));
         }
         if bad_lines > 0 && !self.limits.cancel.is_cancelled() {
-            self.unreached.iter().for_each(warn);
-            return Err(Failure::BadInput(format!(
-                "{name} has {}",
-                pluralize(bad_lines, "bad line")
-            )));
+            unsolved.iter().for_each(warn);
+            return Err(anyhow!("{name} has {}", pluralize(bad_lines, "bad line")).into());
         }
-        Ok(())
+        Ok(unsolved)
     }
 
     /// Sets the solver to a line's game, and passes on its position if that game can have it.
@@ -236,37 +227,120 @@ impl Run<'_> {
             && game.name() != self.solver.rules().game.name()
         {
             self.solver.set_rules(Rules { game, play: self.solver.rules().play });
-            self.format =
-                Format::new(self.solver.rules(), matches!(self.format, Format::Json { .. }));
+            self.rules_text = rules_text(self.solver.rules(), self.args.json);
         }
-        self.solver
-            .rules()
-            .game
-            .check_position(&position)
-            .map(|()| position)
-            .map_err(anyhow::Error::msg)
+        self.solver.rules().game.check_position(&position).map_err(anyhow::Error::msg)?;
+        Ok(position)
     }
 
-    fn solve(&mut self, position: &Position) -> Result<(), Failure> {
+    /// Writes the answer. If it is not all that was asked for, this gives the reason.
+    fn solve(&mut self, position: &Position) -> Result<Option<String>, Failure> {
         let Self { solver, limits, work, out, .. } = self;
-        let solution = solver.solve(position, limits, &mut |progress| {
+        let solution = &solver.solve(position, limits, &mut |progress| {
             // A failure shows again at the next write.
             let _ = out.borrow_mut().flush();
-            let _ = work.report(progress);
+            work.progress.show(progress);
         });
-        let winning = self.all.then(|| solver.winning_moves(position, MAX_MOVES, limits));
-        work.clear();
+        let winning = self.args.all.then(|| solver.winning_moves(position, MAX_MOVES, limits));
+        work.progress.clear();
         solver.rules().game.check_rule()?;
-        if self.unreached.is_none() {
-            if !solution.is_final(limits) {
-                self.unreached = Some(solver.explain(position, &solution));
-            } else if winning.as_ref().is_some_and(|winning| !winning.complete) {
-                self.unreached = Some("Not every move was decided, so more may win.".to_owned());
-            }
+        if self.args.json {
+            self.write_json(position, solution, winning.as_ref())?;
+        } else {
+            self.write_text(position, solution, winning.as_ref())?;
         }
-        let is_json = matches!(self.format, Format::Json { .. });
-        let value = is_json.then(|| solver.nim_value(position, &self.limits)).flatten();
-        let answer = Answer { position, depth: self.limits.depth, solution, winning, value };
-        Ok(self.format.write(&mut *out.borrow_mut(), &answer, solver)?)
+        Ok(if !solution.is_final(&self.limits) {
+            Some(self.solver.explain(position, solution))
+        } else if winning.is_some_and(|winning| !winning.complete) {
+            Some("Not every move was decided, so more may win.".to_owned())
+        } else {
+            None
+        })
+    }
+
+    fn write_text(
+        &self,
+        position: &Position,
+        solution: &Solution,
+        winning: Option<&WinningMoves>,
+    ) -> io::Result<()> {
+        let (out, game) = (&mut *self.out.borrow_mut(), &self.solver.rules().game);
+        // Independent heaps are shown as their sizes, which need not be put in a string first.
+        if game.has_independent_heaps() {
+            write!(out, "{position}: ")?;
+        } else {
+            write!(out, "{}: ", game.show(position))?;
+        }
+        match (solution.outcome, &solution.best) {
+            (Outcome::Win, Some(best)) => {
+                let words = game.in_words(position, best);
+                writeln!(out, "win for the player to move, by {best} ({words})")
+            }
+            (Outcome::Unknown, Some(best)) => {
+                writeln!(out, "unknown; a move to try is {best}")
+            }
+            (outcome, _) if solution.decided_by == DecidedBy::GameOver => {
+                writeln!(out, "{outcome} for the player to move; the game is over")
+            }
+            (outcome, _) => writeln!(out, "{outcome} for the player to move"),
+        }?;
+        writeln!(out, "  {} {}", self.solver.explain(position, solution), self.rules_text)?;
+        if let Some(winning) = winning.filter(|winning| !winning.moves.is_empty()) {
+            let rest = match (winning.more, winning.complete) {
+                (true, _) => ", and more",
+                (false, false) => ", and perhaps more",
+                (false, true) => "",
+            };
+            writeln!(out, "  Winning moves: {}{rest}", winning.moves.iter().format(" "))?;
+        }
+        Ok(())
+    }
+
+    /// The line is written field by field, which is much quicker than a struct of them would be.
+    fn write_json(
+        &self,
+        position: &Position,
+        solution: &Solution,
+        winning: Option<&WinningMoves>,
+    ) -> io::Result<()> {
+        let (out, depth) = (&mut *self.out.borrow_mut(), self.limits.depth);
+        write_field(out, r#"{"heaps":"#, Some(position.heaps()))?;
+        match &solution.best {
+            Some(best) => write!(out, r#","outcome":"{}","move":"{best}""#, solution.outcome),
+            None => write!(out, r#","outcome":"{}","move":null"#, solution.outcome),
+        }?;
+        if let Some(WinningMoves { moves, more, complete, .. }) = winning {
+            write_field(
+                out,
+                r#","moves":"#,
+                Some(moves.iter().map(ToString::to_string).collect_vec()),
+            )?;
+            write_field(out, r#","more":"#, (*more || !complete).then_some(true))?;
+        }
+        out.write_all(self.rules_text.as_bytes())?;
+        write_field(out, r#","value":"#, self.solver.nim_value(position, &self.limits))?;
+        // In a sum, these are the nim-values of the terms.
+        let values = self.solver.part_values(position);
+        write_field(out, r#","values":"#, (!values.is_empty()).then_some(values))?;
+        write_field(out, r#","depth":"#, depth)?;
+        // This is how long a proved game lasts if the winner hurries and the loser delays.
+        let plies = if solution.best.is_some() { solution.distance() } else { Some(0) };
+        write_field(out, r#","plies":"#, depth.and(plies))?;
+        out.write_all(b"}\n")
+    }
+}
+
+/// Writes `key` and then `value` as JSON, or nothing if there is no value.
+fn write_field(out: &mut impl Write, key: &str, value: Option<impl Serialize>) -> io::Result<()> {
+    let Some(value) = value else { return Ok(()) };
+    out.write_all(key.as_bytes())?;
+    Ok(serde_json::to_writer(out, &value)?)
+}
+
+fn rules_text(rules: &Rules, json: bool) -> String {
+    if json {
+        format!(r#","game":{},"play":"{}""#, serde_json::json!(rules.game.to_string()), rules.play)
+    } else {
+        format!("The rules are {rules}: whoever {}.", rules.ending())
     }
 }

@@ -2,18 +2,22 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
-use super::arguments::whole_number;
-use crate::app::files::open_input;
-use crate::app::parallel::Shard;
+use super::arguments::{TIME_RAN_OUT, whole_number};
+use crate::app::files::{Recorder, open_input};
+use crate::app::parallel::{Shard, map_in_order};
 use crate::app::program::signals::{self, Exit};
-use crate::app::program::{Failure, WorkArgs};
-use crate::app::survey::record::{MAX_HEAP, SurveyLimits};
-use crate::app::survey::{Games, Report, Survey, octal_games, read_games};
-use crate::game::{Play, with_commas};
+use crate::app::program::{Failure, ProgressBar, Work, WorkArgs, json_line};
+use crate::app::survey::record::{MAX_HEAP, SurveyLimits, record_of};
+use crate::app::survey::{Games, Report, SurveyRecord, key_of, octal_games, read_games};
+use crate::game::{Game, Play, pluralize, with_commas};
+use crate::search::Halt;
 
 /// Solve many games, and write a line of JSON for each
 ///
@@ -68,6 +72,9 @@ const EXAMPLES: &str = "Examples:
   bouton survey --report periods.jsonl";
 
 const DEFAULT_ORDER: u16 = 512;
+/// So many games are read before the work starts. A list that is no longer is refused at once if it
+/// has a bad line, and its progress has a total.
+const READ_AHEAD: usize = 20_000;
 
 fn last_heap(text: &str) -> anyhow::Result<u64> {
     let heap = whole_number(text)?;
@@ -94,9 +101,83 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Box::new(games.map(move |game| game.with_context(|| name.clone())))
         }
     };
-    let limits = SurveyLimits { max_order, max_heap: args.max_heap };
+    survey(games, SurveyLimits { max_order, max_heap: args.max_heap }, &args)
+}
+
+/// Writes a record for each of the shard's games that has none yet, in the order of the list.
+fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Failure> {
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    Survey { limits, shard, records: args.records, resume: args.resume }.run(games, &args.work)
+    let first: Vec<Game> = games.by_ref().take(READ_AHEAD).collect::<anyhow::Result<_>>()?;
+    let length = if first.len() < READ_AHEAD { Some(0) } else { games.size_hint().1 };
+    let total = length.map(|rest| shard.share_of((first.len() + rest) as u64));
+    if first.is_empty() {
+        return Err(Failure::bad_input("the list has no games"));
+    }
+    let work = Work::start(&args.work);
+    let mut recorded = FxHashSet::default();
+    let inspect = |record: SurveyRecord| {
+        ensure!(
+            record.limits() == limits,
+            "cannot resume, as it was made with {}",
+            record.limits()
+        );
+        recorded.insert(key_of(&record.game));
+        Ok(())
+    };
+    let recorder = args.records.as_ref().map(|path| Recorder::open_run(path, args.resume, inspect));
+    let mut recorder = recorder.transpose()?;
+    let is_recorded = |game: &Game| !recorded.is_empty() && recorded.contains(&key_of(game));
+    let all = (0..).zip(first.into_iter().map(Ok).chain(games));
+    let ours = all.filter(|(index, game)| shard.holds(*index) || game.is_err());
+
+    let (stop, is_cut_short) = (&work.limits, AtomicBool::new(false));
+    let latest = Mutex::new(Game::default());
+    // Gives the line of a game's record, which is empty if the file has it already.
+    let solve = |(_, game): (u64, anyhow::Result<Game>)| {
+        let game = match game {
+            Ok(game) if is_recorded(&game) => return Some(Ok(String::new())),
+            Ok(game) => game,
+            Err(error) => return Some(Err(Failure::from(error))),
+        };
+        *latest.lock() = game.clone();
+        match stop.check().and_then(|_| record_of(&game, limits, stop.into())) {
+            Ok(record) => Some(json_line(&record).map_err(Failure::from)),
+            Err(Halt::Cancelled | Halt::Deadline) => {
+                is_cut_short.store(true, Ordering::Relaxed);
+                None
+            }
+            Err(fault @ Halt::Fault(_)) => Some(Err(Failure::from(fault).at(game))),
+            Err(cause) => Some(Err(Failure::Failed(format!("{game}: {cause}")))),
+        }
+    };
+    let (progress, mut done) = (ProgressBar::counter("games", 0, total), 0);
+    let mut write = |results: Vec<Result<String, Failure>>| {
+        done += results.len() as u64;
+        let mut lines = String::new();
+        let solved = results.into_iter().try_for_each(|it| it.map(|line| lines += &line));
+        match &mut recorder {
+            _ if lines.is_empty() => {}
+            Some(recorder) => recorder.append_lines(lines.as_bytes()).map_err(Failure::failed)?,
+            None => {
+                progress.clear();
+                io::stdout().write_all(lines.as_bytes())?;
+            }
+        }
+        progress.show_count(done, latest.lock());
+        solved
+    };
+    map_in_order(ours, args.work.threads.into(), solve, |results| {
+        write(results).inspect_err(|_| stop.cancel.cancel())
+    })?;
+    if !is_cut_short.into_inner() {
+        return Ok(());
+    }
+    Err(work.fell_short(match total {
+        Some(total) => {
+            format!("{TIME_RAN_OUT} with {} left", pluralize(total - done, "game"))
+        }
+        None => format!("{TIME_RAN_OUT} after {}", pluralize(done, "game")),
+    }))
 }
 
 fn report(paths: &[PathBuf], as_csv: bool) -> Result<(), Failure> {

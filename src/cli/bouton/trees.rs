@@ -1,13 +1,13 @@
 //! `bouton strategy` and `bouton tree`.
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::mem::ManuallyDrop;
 
-use super::arguments::{self, Setup};
-use super::printing::print_whole;
-use crate::app::program::{self, Failure, Work};
-use crate::search::Halt;
-use crate::solver::Eval;
+use clap::builder::PossibleValue;
+
+use super::arguments::{Setup, whole_number};
+use crate::app::program::{Failure, Work, warn};
+use crate::search::{Halt, Limits};
 use crate::tree::{Format, Leaves, MAX_NODES, Pruning, Tree, TreeError, TreeOptions};
 
 /// Show how the player to move wins against every reply
@@ -22,9 +22,6 @@ pub struct StrategyArgs {
     /// Show how the second player wins, where the player to move cannot
     #[arg(long)]
     second: bool,
-    /// exact (theory where it is known) or none (search alone)
-    #[arg(long, default_value = "exact")]
-    eval: Eval,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -38,10 +35,13 @@ pub struct StrategyArgs {
   bouton tree --share --format svg 1 3 5 7 > slide.svg
   bouton tree --alpha-beta --depth 2 --leaves 3,12,8,2,4,6,14,5,2 --game sub:1,2,3 9
   bouton tree --alpha-beta --depth 2 --leaves random --blank --format tikz 2 3 > exercise.tex")]
+#[command(mut_arg("eval", |eval| {
+    eval.default_value("none").help("What judges the positions at --depth: none, or exact for theory")
+}))]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub struct TreeArgs {
     /// Stop this many moves down
-    #[arg(long, value_name = "M", value_parser = arguments::whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "M", value_parser = whole_number, allow_negative_numbers = true)]
     depth: Option<u64>,
     /// Mark the moves that need not be tried once an earlier one wins
     #[arg(long, conflicts_with = "share")]
@@ -56,7 +56,7 @@ pub struct TreeArgs {
     #[arg(long, value_name = "VALUES", conflicts_with = "share", allow_hyphen_values = true)]
     leaves: Option<Leaves>,
     /// The number that decides --leaves random [default: 0]
-    #[arg(long, value_name = "S", value_parser = arguments::whole_number)]
+    #[arg(long, value_name = "S", value_parser = whole_number)]
     seed: Option<u64>,
     /// Shorten the tree: of several equal heaps, move only in the first
     #[arg(long)]
@@ -67,9 +67,6 @@ pub struct TreeArgs {
     /// Make an exercise: leave out what a student is to work out
     #[arg(long)]
     blank: bool,
-    /// What judges the positions at --depth: none, or exact for theory
-    #[arg(long, default_value = "none")]
-    eval: Eval,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -80,8 +77,8 @@ struct CommonArgs {
     #[arg(value_name = "N", required = true, allow_negative_numbers = true)]
     heaps: Vec<String>,
     /// How to write the tree
-    #[arg(long, default_value = "text", ignore_case = true)]
-    format: FormatArg,
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = formats())]
+    format: String,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -92,42 +89,29 @@ struct CommonArgs {
     setup: Setup,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum FormatArg {
-    /// For reading in a terminal
-    Text,
-    /// A flat list of nodes
-    Json,
-    /// For Graphviz
-    Dot,
-    /// A picture
-    Svg,
-    /// A picture for LaTeX
-    Tikz,
+fn formats() -> [PossibleValue; 5] {
+    [
+        PossibleValue::new("text").help("For reading in a terminal"),
+        PossibleValue::new("json").help("A flat list of nodes"),
+        PossibleValue::new("dot").help("For Graphviz"),
+        PossibleValue::new("svg").help("A picture"),
+        PossibleValue::new("tikz").help("A picture for LaTeX"),
+    ]
 }
 
 impl CommonArgs {
     /// The format for people, or `None` for JSON.
     fn format(&self) -> Option<Format> {
-        match self.format {
-            _ if self.json => None,
-            FormatArg::Json => None,
-            FormatArg::Text => Some(Format::Text),
-            FormatArg::Dot => Some(Format::Dot),
-            FormatArg::Svg => Some(Format::Svg),
-            FormatArg::Tikz => Some(Format::Tikz),
-        }
+        self.format.parse().ok().filter(|_| !self.json)
     }
 }
 
-pub fn strategy(StrategyArgs { second, eval, mut common }: StrategyArgs) -> Result<(), Failure> {
+pub fn strategy(StrategyArgs { second, mut common }: StrategyArgs) -> Result<(), Failure> {
     let (position, format) = (common.setup.position(&common.heaps)?, common.format());
-    let (mut solver, limits, work) = common.setup.start(eval)?;
-    let max_nodes = common.max_nodes;
+    let (mut solver, work) = common.setup.start()?;
+    let show = &mut |progress| work.progress.show(progress);
     let found =
-        Tree::strategy(&mut solver, &position, second, max_nodes, &limits, &mut |progress| {
-            let _ = work.report(progress);
-        });
+        Tree::strategy(&mut solver, &position, second, common.max_nodes, &work.limits, show);
     let advice = "ask for smaller heaps or for just the first move with `bouton solve`, \
                   or allow more with --max-nodes";
     print(&work, found.map_err(|error| refusal(&work, error, advice))?, format)
@@ -146,9 +130,9 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
         (leaves, None) => leaves.unwrap_or_default(),
     };
     let (position, format) = (common.setup.position(&common.heaps)?, common.format());
-    let (mut solver, limits, work) = common.setup.start(args.eval)?;
+    let (mut solver, work) = common.setup.start()?;
     if merge && !share && !solver.rules().game.has_independent_heaps() {
-        program::warn("--merge needs one game of independent heaps; --share works in any game");
+        warn("--merge needs one game of independent heaps; --share works in any game");
     }
     let max_nodes = common.max_nodes;
     let options = TreeOptions { depth, pruning, leaves, merge, share, blank, max_nodes };
@@ -158,7 +142,7 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
         "ask for less with a small --depth, --merge, --share or smaller heaps, \
          or allow more with --max-nodes"
     };
-    let tree = Tree::of_game(&mut solver, &position, &options, &limits)
+    let tree = Tree::of_game(&mut solver, &position, &options, &work.limits)
         .map_err(|error| refusal(&work, error, advice))?;
     if !args.explain {
         return print(&work, tree, format);
@@ -174,13 +158,53 @@ fn print(work: &Work, tree: Tree, format: Option<Format>) -> Result<(), Failure>
     let tree = ManuallyDrop::new(tree);
     let Some(format) = format else {
         return print_whole(work, |out| {
-            program::json::write(&mut *out, &*tree)?;
+            serde_json::to_writer(&mut *out, &*tree)?;
             writeln!(out)
         });
     };
-    let shown = tree.display(format, &work.limits());
+    let shown = tree.display(format, &work.limits);
     let shown = shown.map_err(|error| work.fell_short(error.to_string()))?;
     print_whole(work, |out| write!(out, "{shown}"))
+}
+
+/// Prints what `write` writes, which may be hundreds of megabytes, within Ctrl-C and `--timeout`.
+fn print_whole(
+    work: &Work,
+    write: impl FnOnce(&mut BufWriter<Printer>) -> io::Result<()>,
+) -> Result<(), Failure> {
+    work.progress.clear();
+    let mut out =
+        BufWriter::with_capacity(1 << 16, Printer { limits: &work.limits, held: Vec::new() });
+    let written = write(&mut out);
+    let (Printer { held, .. }, rest) = out.into_parts();
+    written.map_err(|error| match error.downcast::<Halt>() {
+        Ok(halt) => work.fell_short(halt.to_string()),
+        Err(error) => error.into(),
+    })?;
+    io::stdout().write_all(&held)?;
+    Ok(io::stdout().write_all(&rest.unwrap_or_default())?)
+}
+
+/// Writes to stdout until the limits stop it. If they have a deadline, it holds all back, so that the
+/// time cannot run out on half a document.
+struct Printer<'a> {
+    limits: &'a Limits,
+    held: Vec<u8>,
+}
+
+impl Write for Printer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.limits.check().map_err(io::Error::other)?;
+        if self.limits.deadline.is_none() {
+            return io::stdout().write_all(bytes).map(|()| bytes.len());
+        }
+        self.held.try_reserve(bytes.len()).map_err(|_| io::Error::other(Halt::OutOfMemory))?;
+        self.held.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Says why there is nothing to show. `advice` tells how to ask for less.

@@ -5,8 +5,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::arguments::{HeapGameArg, TIME_RAN_OUT, is_short_of_time, whole_number};
-use crate::app::program::{Failure, Work, WorkArgs, json};
+use itertools::Itertools;
+
+use super::arguments::{HeapGameArg, TIME_RAN_OUT, whole_number};
+use crate::app::program::{Failure, Work, WorkArgs};
 use crate::game::{Game, join_list};
 use crate::patterns::plot;
 use crate::search::{Budget, Halt, Progress};
@@ -80,195 +82,167 @@ pub fn run(args: Args) -> Result<(), Failure> {
         )));
     }
     values.set_threads(work.threads.into());
-    let work = Work::start(&work);
-    let mut heaps = KnownHeaps::new(values, from..=to, &work);
+    let (work, values) = (&Work::start(&work), &mut values);
     match format {
-        ValuesFormat::Svg => print_plot(&game, &mut heaps)?,
-        ValuesFormat::Text if json => print_json(&game, &mut heaps)?,
-        ValuesFormat::Text if explain => print_working(&game, &mut heaps)?,
-        ValuesFormat::Text => print_b_file(&mut heaps)?,
-    }
-    heaps.finish()
-}
-
-/// Computes the values of a range of heaps, and hands the heaps out in batches.
-struct KnownHeaps<'a> {
-    values: NimValues,
-    work: &'a Work,
-    from: u64,
-    to: u64,
-    /// The first heap that has not been handed out, unless all have.
-    next: Option<u64>,
-    halt: Option<Halt>,
-    /// The time that the caller needs after the last batch, which is kept free before the timeout.
-    reserve: Duration,
-}
-
-impl<'a> KnownHeaps<'a> {
-    fn new(values: NimValues, heaps: RangeInclusive<u64>, work: &'a Work) -> Self {
-        let (from, to) = heaps.into_inner();
-        Self { values, work, from, to, next: Some(from), halt: None, reserve: Duration::ZERO }
-    }
-
-    fn must_stop(&self) -> bool {
-        self.work.is_stopped() || is_short_of_time(self.work, self.reserve)
-    }
-
-    /// The next few heaps, whose values are now known.
-    fn next_batch(&mut self) -> Option<RangeInclusive<u64>> {
-        let first = self.next?;
-        // What was computed is always handed out, but a period or a formula may go on for ever.
-        let was_computed = self.values.last_computed().is_some_and(|last| first <= last);
-        if first > self.from && !was_computed && self.must_stop() {
-            return None;
-        }
-        while self.values.get_wide(first).is_none() {
-            let is_over = self.compute() || self.must_stop();
-            if is_over {
-                self.values.get_wide(first)?;
-            }
-        }
-        let mut last = self.to.min(first.saturating_add(MAX_BATCH - 1));
-        if self.values.get_wide(last).is_none() {
-            last = self.values.last_heap();
-        }
-        self.next = (last < self.to).then(|| last + 1);
-        Some(first..=last)
-    }
-
-    /// Computes values up to a pause, and says whether no more can be computed.
-    fn compute(&mut self) -> bool {
-        let Self { work, to, .. } = *self;
-        let mut report = |progress: Progress| work.report(format_args!("{progress} of {to}"));
-        match self.values.reach(to, Budget::from(&mut report).with_work(PAUSE)) {
-            Err(Halt::Work | Halt::Cancelled) => false,
-            ended => {
-                self.halt = ended.err();
-                true
-            }
-        }
-    }
-
-    /// Fails with the cause, if some heaps were left out.
-    fn finish(self) -> Result<(), Failure> {
-        let Some(next) = self.next else { return Ok(()) };
-        if let Some(Halt::Fault(fault)) = &self.halt {
-            return Err(Failure::bad_input(fault));
-        }
-        Err(self.work.fell_short(if let Some(halt) = &self.halt {
-            format!("heap {next} was not reached: {halt}")
-        } else if self.must_stop() {
-            format!("{TIME_RAN_OUT} before heap {next}")
-        } else {
-            let last = self.values.last_heap();
-            format!("heap {next} is out of reach: no period is proved by heap {last}, the last that is computed")
-        }))
+        ValuesFormat::Svg => print_plot(&game, values, from..=to, work),
+        ValuesFormat::Text if json => print_json(&game, values, from..=to, work),
+        ValuesFormat::Text if explain => print_working(&game, values, from..=to, work),
+        ValuesFormat::Text => print_b_file(values, from..=to, work),
     }
 }
 
-fn print_b_file(heaps: &mut KnownHeaps) -> io::Result<()> {
-    let mut lines = BFileLines { text: Vec::new(), heap: format!("{} ", heaps.from).into_bytes() };
+/// Computes the values of `heaps`, and hands the heaps to `print` in batches as they become known.
+/// It fails with the cause if some are left out.
+fn for_each_batch(
+    values: &mut NimValues,
+    heaps: RangeInclusive<u64>,
+    work: &Work,
+    mut print: impl FnMut(&NimValues, RangeInclusive<u64>) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let (mut first, to) = heaps.into_inner();
+    let mut report = |progress: Progress| work.report(format_args!("{progress} of {to}"));
+    loop {
+        while values.get_wide(first).is_none() {
+            let ended = values.reach(to, Budget::from(&mut report).with_work(PAUSE));
+            return Err(match ended {
+                _ if values.get_wide(first).is_some() => break,
+                Err(Halt::Work | Halt::Cancelled) if !work.is_stopped() => continue,
+                Err(Halt::Work | Halt::Cancelled) => stopped_before(first, work),
+                Err(fault @ Halt::Fault(_)) => fault.into(),
+                Err(halt) => work.fell_short(format!("heap {first} was not reached: {halt}")),
+                Ok(()) => work.fell_short(format!(
+                    "heap {first} is out of reach: no period is proved by heap {}, the last that is computed",
+                    values.last_heap()
+                )),
+            });
+        }
+        let last = to.min(first.saturating_add(MAX_BATCH - 1));
+        let last = if values.get_wide(last).is_some() { last } else { values.last_heap() };
+        print(values, first..=last)?;
+        if last == to {
+            return Ok(());
+        }
+        first = last + 1;
+        // What was computed is always printed, but a period or a formula may go on for ever.
+        if values.last_computed() < Some(first) && work.is_stopped() {
+            return Err(stopped_before(first, work));
+        }
+    }
+}
+
+fn stopped_before(heap: u64, work: &Work) -> Failure {
+    work.fell_short(format!("{TIME_RAN_OUT} before heap {heap}"))
+}
+
+/// With `write!`, printing would take longer than computing. So the heaps are counted in decimal.
+fn print_b_file(
+    values: &mut NimValues,
+    heaps: RangeInclusive<u64>,
+    work: &Work,
+) -> Result<(), Failure> {
+    let (mut text, mut heap) = (Vec::new(), format!("{} ", heaps.start()).into_bytes());
     let is_terminal = io::stdout().is_terminal();
-    while let Some(batch) = heaps.next_batch() {
-        lines.text.clear();
-        heaps.values.for_each(batch, |value| lines.push(value));
-        if is_terminal {
-            heaps.work.clear();
-        }
-        io::stdout().write_all(&lines.text)?;
-    }
-    heaps.work.clear();
-    Ok(())
-}
-
-/// Lines for consecutive heaps. With `write!`, printing would take longer than computing.
-struct BFileLines {
-    text: Vec<u8>,
-    /// The next heap in decimal, then a space.
-    heap: Vec<u8>,
-}
-
-impl BFileLines {
-    #[inline]
-    fn push(&mut self, value: u128) {
-        self.text.extend_from_slice(&self.heap);
-        match u64::try_from(value) {
-            Ok(value) => self.push_digits(value),
-            Err(_) => self.text.extend(value.to_string().bytes()),
-        }
-        self.text.push(b'\n');
-        for digit in self.heap.iter_mut().rev().skip(1) {
-            if *digit < b'9' {
-                *digit += 1;
-                return;
+    for_each_batch(values, heaps, work, |values, batch| {
+        text.clear();
+        values.for_each(batch, |value| {
+            text.extend_from_slice(&heap);
+            push_digits(&mut text, value);
+            text.push(b'\n');
+            for digit in heap.iter_mut().rev().skip(1) {
+                if *digit < b'9' {
+                    *digit += 1;
+                    return;
+                }
+                *digit = b'0';
             }
-            *digit = b'0';
+            heap.insert(0, b'1');
+        });
+        if is_terminal {
+            work.progress.clear();
         }
-        self.heap.insert(0, b'1');
-    }
+        Ok(io::stdout().write_all(&text)?)
+    })
+}
 
-    #[inline]
-    fn push_digits(&mut self, mut value: u64) {
-        let start = self.text.len();
-        while value > 0 || self.text.len() == start {
-            self.text.push(b'0' + (value % 10) as u8);
-            value /= 10;
-        }
-        self.text[start..].reverse();
+#[inline]
+fn push_digits(text: &mut Vec<u8>, value: u128) {
+    let Ok(mut value) = u64::try_from(value) else { return text.extend(value.to_string().bytes()) };
+    let start = text.len();
+    while value > 0 || text.len() == start {
+        text.push(b'0' + (value % 10) as u8);
+        value /= 10;
     }
+    text[start..].reverse();
 }
 
 /// The list is written as it is computed, since it may be longer than memory holds.
-fn print_json(game: &Game, heaps: &mut KnownHeaps) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    write!(out, r#"{{"game":"#)?;
-    json::write(&mut out, &game.to_string())?;
-    write!(out, r#","from":{},"values":["#, heaps.from)?;
-    while let Some(batch) = heaps.next_batch() {
+fn print_json(
+    game: &Game,
+    values: &mut NimValues,
+    heaps: RangeInclusive<u64>,
+    work: &Work,
+) -> Result<(), Failure> {
+    let (mut out, from) = (BufWriter::new(io::stdout().lock()), *heaps.start());
+    write!(out, r#"{{"game":{},"from":{from},"values":["#, serde_json::json!(game.to_string()))?;
+    let reached = for_each_batch(values, heaps, work, |values, batch| {
         for heap in batch {
-            out.write_all(if heap > heaps.from { b"," } else { b"" })?;
-            json::write(&mut out, &heaps.values.get_wide(heap))?;
+            out.write_all(if heap > from { b"," } else { b"" })?;
+            serde_json::to_writer(&mut out, &values.get_wide(heap)).map_err(io::Error::from)?;
         }
-    }
-    heaps.work.clear();
+        Ok(())
+    });
+    work.progress.clear();
     writeln!(out, "]}}")?;
-    out.flush()
+    out.flush()?;
+    reached
 }
 
 /// Plots the heaps whose values can be had and drawn in time.
-fn print_plot(game: &Game, heaps: &mut KnownHeaps) -> io::Result<()> {
-    let mut last = None;
-    while let Some(batch) = heaps.next_batch() {
+fn print_plot(
+    game: &Game,
+    values: &mut NimValues,
+    heaps: RangeInclusive<u64>,
+    work: &Work,
+) -> Result<(), Failure> {
+    let (from, mut last) = (*heaps.start(), None);
+    let reached = for_each_batch(values, heaps, work, |_, batch| {
         last = Some(*batch.end());
-        heaps.reserve = PLOT_TIME_PER_HEAP * (batch.end() - heaps.from) as u32;
+        work.time_to_print.set(PLOT_TIME_PER_HEAP * (batch.end() - from) as u32);
+        Ok(())
+    });
+    work.progress.clear();
+    if let Some(last) = last {
+        io::stdout().write_all(plot(game, values, from..=last).to_string().as_bytes())?;
     }
-    heaps.work.clear();
-    let Some(last) = last else { return Ok(()) };
-    io::stdout().write_all(plot(game, &heaps.values, heaps.from..=last).to_string().as_bytes())
+    reached
 }
 
 /// The working for each heap, as one would write it by hand.
-fn print_working(game: &Game, heaps: &mut KnownHeaps) -> Result<(), Failure> {
+fn print_working(
+    game: &Game,
+    values: &mut NimValues,
+    heaps: RangeInclusive<u64>,
+    work: &Work,
+) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
-    while let Some(batch) = heaps.next_batch() {
-        heaps.work.clear();
+    let reached = for_each_batch(values, heaps, work, |values, batch| {
+        work.progress.clear();
         for heap in batch {
-            let options: Vec<[u64; 3]> =
-                game.cuts(heap).take(MAX_OPTIONS + 1).map(|cut| cut.parts(heap)).collect();
-            let refusal = if options.len() > MAX_OPTIONS {
-                Some(format!("heap {heap} has more than {MAX_OPTIONS} options, too many to show"))
-            } else {
-                heaps.work.is_stopped().then(|| format!("{TIME_RAN_OUT} before heap {heap}"))
-            };
-            if let Some(refusal) = refusal {
-                out.flush()?;
-                return Err(heaps.work.fell_short(refusal));
+            let options =
+                game.cuts(heap).take(MAX_OPTIONS + 1).map(|cut| cut.parts(heap)).collect_vec();
+            if options.len() > MAX_OPTIONS {
+                let why =
+                    format!("heap {heap} has more than {MAX_OPTIONS} options, too many to show");
+                return Err(work.fell_short(why));
+            } else if work.is_stopped() {
+                return Err(stopped_before(heap, work));
             }
-            write_heap(&mut out, &heaps.values, heap, &options)?;
+            write_heap(&mut out, values, heap, &options)?;
         }
-        out.flush()?;
-    }
-    Ok(())
+        Ok(out.flush()?)
+    });
+    out.flush()?;
+    reached
 }
 
 /// Each option is its parts from the smallest to the largest, where 0 is no heap.
@@ -280,11 +254,8 @@ fn write_heap(
 ) -> io::Result<()> {
     let value = |heap| values.get_wide(heap).expect("a heap's parts are known before it is");
     let value_of = |&[a, b, c]: &[u64; 3]| value(a) ^ value(b) ^ value(c);
-    let mut seen: Vec<u128> = options.iter().map(value_of).collect();
-    seen.sort_unstable();
-    seen.dedup();
-    let seen: Vec<String> = seen.iter().map(u128::to_string).collect();
-    writeln!(out, "G({heap}) = mex {{{}}} = {}", seen.join(", "), value(heap))?;
+    let seen = options.iter().map(value_of).sorted().dedup().join(", ");
+    writeln!(out, "G({heap}) = mex {{{seen}}} = {}", value(heap))?;
     if options.is_empty() {
         writeln!(out, "  no move")?;
     }
@@ -295,13 +266,10 @@ fn write_heap(
         if parts.is_empty() {
             parts.push(0);
         }
-        let xor = |term: &dyn Fn(u64) -> String| {
-            parts.iter().map(|&part| term(part)).collect::<Vec<_>>().join(" xor ")
-        };
-        write!(out, "  {action}, leaving {}: ", join_list(&parts, "and"))?;
-        write!(out, "{} = ", xor(&|part| format!("G({part})")))?;
+        let terms = parts.iter().map(|part| format!("G({part})")).join(" xor ");
+        write!(out, "  {action}, leaving {}: {terms} = ", join_list(&parts, "and"))?;
         if parts.len() > 1 {
-            write!(out, "{} = ", xor(&|part| value(part).to_string()))?;
+            write!(out, "{} = ", parts.iter().map(|&part| value(part)).join(" xor "))?;
         }
         writeln!(out, "{}", value_of(option))?;
     }

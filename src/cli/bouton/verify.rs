@@ -13,6 +13,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 use super::period::PeriodReport;
+use super::quotient::{certificate, heap_words, words_of};
 use crate::app::files::open_input;
 use crate::app::parallel::map_in_order;
 use crate::app::program::signals::{self, Exit};
@@ -102,7 +103,7 @@ fn check_claims(text: &str) -> Result<String, Rejection> {
         let claim = &text[start..claims.byte_offset()];
         start = claims.byte_offset();
         proved.push(match order.or(relations) {
-            Some(_) => check_quotient(claim)?,
+            Some(_) => check_quotient(&serde_json::from_str(claim).map_err(unexpected)?)?,
             None => check_printed_period(&serde_json::from_str(claim).map_err(unexpected)?)?,
         });
     }
@@ -114,9 +115,8 @@ fn unexpected(error: serde_json::Error) -> Rejection {
     Rejection::Unreadable(format!("{EXPECTED}: {cause}"))
 }
 
-fn check_quotient(json: &str) -> Result<String, Rejection> {
-    let claim: Certificate = serde_json::from_str(json).map_err(unexpected)?;
-    verify::quotient(&claim)?;
+fn check_quotient(claim: &Certificate) -> Result<String, Rejection> {
+    verify::quotient(claim)?;
     let (game, order, heap) = (escape_controls(&claim.game), claim.order, claim.heap);
     Ok(match claim.period.zip(claim.preperiod) {
         Some((period, preperiod)) => format!(
@@ -141,14 +141,12 @@ fn check_printed_period(claim: &PeriodReport) -> Result<String, Rejection> {
     let heap = claim.heap.unwrap_or(u64::MAX);
     let seen = &values[..=heap.min(values.len() as u64 - 1) as usize];
     let max = seen.iter().copied().max().unwrap_or(0);
+    let max_at = seen.iter().take_while(|&&value| value != max).count() as u64;
+    let last = values[Period::new(preperiod, period).fold(heap) as usize];
     for (name, claimed, found) in [
-        (
-            "last",
-            claim.heap.and(claim.last),
-            values[Period::new(preperiod, period).fold(heap) as usize].into(),
-        ),
+        ("last", claim.heap.and(claim.last), last.into()),
         ("max", claim.max, max.into()),
-        ("max_at", claim.max_at, seen.iter().take_while(|&&value| value != max).count() as u64),
+        ("max_at", claim.max_at, max_at),
     ] {
         if let Some(claimed) = claimed.filter(|&claimed| claimed != found) {
             return Err(Rejection::Broken(format!("{name} is {found}, not {claimed}")));
@@ -257,10 +255,9 @@ fn check_record(claim: &SurveyRecord) -> Result<(), Rejection> {
         let (again, builder) = record::misere(game, max_order, *max_heap, Budget::default())
             .map_err(Rejection::unreadable)?;
         compare(claim, &again)?;
-        let mut json = Vec::new();
-        super::quotient::write(&mut json, game, builder.quotient(), true, true)
-            .map_err(Rejection::unreadable)?;
-        check_quotient(&String::from_utf8_lossy(&json)).map(drop)
+        let (quotient, words) = (builder.quotient(), &words_of(builder.quotient()));
+        let heaps = heap_words(quotient, words).collect();
+        verify::quotient(&certificate(game, quotient, words, true, heaps))
     } else {
         let (again, values) =
             record::normal(game, *max_heap, Budget::default()).map_err(Rejection::unreadable)?;

@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 
 use crate::app::client::Launch;
 use crate::app::program::signals::{self, Exit};
-use crate::app::program::{Failure, json};
+use crate::app::program::{Failure, json_line};
 use crate::app::protocol::Dialect;
 use crate::app::referee::{CheckResult, CheckResults, check_engine, positive_seconds};
 use crate::game::{Game, Play, Rules, pluralize};
@@ -57,8 +57,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     signals::catch(Exit::AtOnce);
     let show = |result: &CheckResult| if args.json { Ok(()) } else { print_result(result) };
     let results = check_engine(&launch, &rules, args.timeout, show)?;
-    let text = if args.json { json::to_string(&results)? } else { conclusion(&results) };
-    writeln!(io::stdout(), "{text}")?;
+    let text = if args.json { json_line(&results)? } else { conclusion(&results) + "\n" };
+    write!(io::stdout(), "{text}")?;
     if results.passed { Ok(()) } else { Err(Failure::failed("")) }
 }
 

@@ -2,12 +2,15 @@
 
 use std::fmt::Display;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The claim that `bouton quotient --json` prints. Its fields are those of `docs/quotients.md`.
-#[derive(Debug, Deserialize)]
+///
+/// There may be millions of heaps, so a certificate that is only written has an iterator of them.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(bound(serialize = "Heaps: Clone + IntoIterator<Item = &'a str>"))]
 #[expect(missing_docs)]
-pub struct Certificate<'a> {
+pub struct Certificate<'a, Heaps = Vec<&'a str>> {
     pub game: String,
     pub order: usize,
     pub p_size: usize,
@@ -15,19 +18,27 @@ pub struct Certificate<'a> {
     pub preperiod: Option<usize>,
     pub heap: usize,
     pub not_reached: Option<usize>,
+    pub generators: Vec<Generator>,
+    pub relations: Vec<(String, String)>,
     #[serde(borrow)]
-    pub generators: Vec<Generator<'a>>,
-    pub relations: Vec<(&'a str, &'a str)>,
     pub p_portion: Vec<&'a str>,
-    pub heaps: Vec<&'a str>,
+    #[serde(serialize_with = "as_list")]
+    pub heaps: Heaps,
     pub element_periods: Option<Vec<u64>>,
 }
 
+fn as_list<S: Serializer>(
+    items: &(impl Clone + IntoIterator<Item: Serialize>),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(items.clone())
+}
+
 /// A generator of a [`Certificate`].
-#[derive(Debug, Deserialize)]
-pub struct Generator<'a> {
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Generator {
     /// A letter, and perhaps a number.
-    pub name: &'a str,
+    pub name: String,
     /// The first heap that has it as its element.
     pub heap: usize,
 }

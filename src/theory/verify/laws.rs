@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 
 use super::certificate::{Rejection, ensure};
 use super::monoid::Monoid;
@@ -73,14 +74,13 @@ pub(super) fn check_outcomes(
         shared.all_win.difference(&wins).for_each(|context| shared.exceptions[context] = size);
         shared.all_win.intersect_with(&wins);
     }
-    let Some(mut position) = find_passive_position(monoid, losing, &by_element) else {
-        return Ok(());
-    };
-    position.sort_unstable();
-    let position = position.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-    Err(Rejection::Broken(format!(
-        "the second law fails: the position {position} is N, but has no move to P"
-    )))
+    let passive = find_passive_position(monoid, losing, &by_element).unwrap_or_default();
+    let heaps = passive.iter().sorted().join(" ");
+    ensure!(
+        passive.is_empty(),
+        "the second law fails: the position {heaps} is N, but has no move to P"
+    );
+    Ok(())
 }
 
 /// Finds the heaps of a position that breaks the second law, if there is one.

@@ -4,7 +4,9 @@
 //! by generators. Rewriting uses only the relations, so the presented monoid has no more elements
 //! than are found. If the generators commute on them and every relation holds, it has no fewer.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+
+use itertools::Itertools;
 
 use super::certificate::{Certificate, Rejection, ensure};
 use crate::game::quoted;
@@ -29,8 +31,8 @@ pub(super) struct Monoid<'a> {
 }
 
 impl<'a> Monoid<'a> {
-    pub fn presented_by(claim: &Certificate<'a>) -> Result<Self, Rejection> {
-        let names: Vec<&str> = claim.generators.iter().map(|generator| generator.name).collect();
+    pub fn presented_by(claim: &'a Certificate) -> Result<Self, Rejection> {
+        let names: Vec<&str> = claim.generators.iter().map(|generator| &*generator.name).collect();
         let exponents = vec![vec![0; names.len()]];
         let mut monoid = Self { names, exponents, actions: Vec::new(), table: Vec::new() };
         for (g, name) in monoid.names.iter().enumerate() {
@@ -38,9 +40,10 @@ impl<'a> Monoid<'a> {
                 return Err(Rejection::Unreadable(format!("{} is no new name", quoted(name))));
             }
         }
-        let read_both =
-            |(left, right): &(&str, &str)| Ok((monoid.read(left)?, monoid.read(right)?));
-        let relations = claim.relations.iter().map(read_both).collect::<Result<Vec<_>, _>>()?;
+        let relations = claim.relations.iter();
+        let relations =
+            relations.map(|(left, right)| Ok((monoid.read(left)?, monoid.read(right)?)));
+        let relations: Vec<_> = relations.try_collect()?;
         let origins = monoid.find_elements(&relations, claim.order)?;
 
         for (x, times_x) in monoid.actions.iter().enumerate() {
@@ -90,11 +93,8 @@ impl<'a> Monoid<'a> {
             self.actions.push(times_x);
             ensure!(numbers.len() <= order, "the relations leave more than {order} elements");
         }
-        ensure!(
-            numbers.len() == order,
-            "the relations leave {} elements, not {order}",
-            numbers.len()
-        );
+        let found = numbers.len();
+        ensure!(found == order, "the relations leave {found} elements, not {order}");
         Ok(origins)
     }
 
@@ -119,7 +119,7 @@ impl<'a> Monoid<'a> {
                 (power, exponent) = (self.times(power, x), exponent + 1);
             }
         };
-        (0..self.table.len() as u16).map(period).collect::<BTreeSet<u64>>().into_iter().collect()
+        (0..self.table.len() as u16).map(period).sorted().dedup().collect()
     }
 
     /// The element of a word such as `ab^2c1`.
@@ -145,10 +145,7 @@ impl<'a> Monoid<'a> {
         let read_power = |power: &[u8]| {
             let power = str::from_utf8(power).ok()?;
             let (name, exponent) = power.split_once('^').unwrap_or((power, "1"));
-            Some((
-                self.names.iter().position(|&known| known == name)?,
-                exponent.parse::<u8>().ok()?,
-            ))
+            self.names.iter().position(|&known| known == name).zip(exponent.parse::<u8>().ok())
         };
         let powers = text.as_bytes().chunk_by(|_, next| !next.is_ascii_alphabetic());
         let powers = is_spelt.then(|| powers.filter(|_| text != "1").map(read_power).collect());
