@@ -6,11 +6,13 @@
 //! lose an entry, which costs only time; it is for the entries to make sure that none is misread.
 
 use std::hint::select_unpredictable;
-use std::io;
+use std::io::{self, Read, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
+
+use super::word_io;
 
 const MIB_WORDS: usize = 1 << 17;
 const WORDS: usize = 2;
@@ -27,6 +29,8 @@ pub(crate) struct Buckets {
     used_mib: AtomicUsize,
     /// The buckets used in each mebibyte, less one. Only tests use fewer than all.
     bucket_mask: usize,
+    /// Gives the first hash of an entry's key, for when the entry may have to move.
+    first_hash: fn(&Entry) -> u64,
     /// Kept apart, so that writing it does not evict the fields above from other cores.
     growth: Box<Growth>,
 }
@@ -47,20 +51,21 @@ impl Buckets {
     const EVICTIONS_TO_GROW: usize = Self::IN_A_MIB / 16;
 
     /// At most `mib` mebibytes, unless the system refuses them. A page costs nothing until it is used.
-    pub fn new(mib: usize) -> Option<Self> {
+    pub fn new(mib: usize, first_hash: fn(&Entry) -> u64) -> Option<Self> {
         let words: Box<[AtomicU64]> =
             bytemuck::try_zeroed_slice_box(mib.checked_mul(MIB_WORDS)? + ALIGN_WORDS).ok()?;
         #[cfg(target_os = "linux")]
         ask_for_huge_pages(&words[MIB_WORDS..]);
         let start = words.as_ptr().align_offset(ALIGN_WORDS * 8).min(ALIGN_WORDS);
         let (used_mib, bucket_mask) = (AtomicUsize::new(1), Self::IN_A_MIB - 1);
-        Some(Self { words, start, most_mib: mib, used_mib, bucket_mask, growth: Box::default() })
+        let growth = Box::default();
+        Some(Self { words, start, most_mib: mib, used_mib, bucket_mask, first_hash, growth })
     }
 
-    /// Sixteen buckets, which must forget all the time.
+    /// Leaves it sixteen buckets, which must forget all the time.
     #[cfg(test)]
-    pub fn tiny() -> Self {
-        Self { bucket_mask: 15, ..Self::new(1).unwrap() }
+    pub fn make_tiny(&mut self) {
+        (self.most_mib, self.bucket_mask) = (1, 15);
     }
 
     /// Only the first mebibyte is wiped, since a split overwrites the whole of the next.
@@ -88,24 +93,26 @@ impl Buckets {
         self.used_mib.load(Relaxed) == self.most_mib
     }
 
-    /// The buckets in use, a mebibyte after another.
-    pub fn used(&self) -> &[Bucket] {
-        &self.all()[..self.used_mib.load(Relaxed) * Self::IN_A_MIB]
+    /// Writes how many mebibytes are in use, and gives their buckets.
+    pub fn save_size(&self, out: &mut dyn Write) -> io::Result<&[Bucket]> {
+        let mib = self.used_mib.load(Relaxed);
+        word_io::write(out, &[mib as u64])?;
+        Ok(&self.all()[..mib * Self::IN_A_MIB])
     }
 
-    /// Takes `mib` mebibytes into use at once, if it has so many. No other thread may be using it.
-    pub fn grow_to(&self, mib: u64, first_hash: fn(&Entry) -> u64) -> io::Result<()> {
+    /// Takes into use as many mebibytes as were saved, or gives `QuotaExceeded` if it has too few. No
+    /// other thread may be using it.
+    pub fn load_size(&self, input: &mut dyn Read) -> io::Result<()> {
+        let [mib] = word_io::read(input)?;
         if mib > self.most_mib as u64 {
             return Err(io::ErrorKind::QuotaExceeded.into());
         }
-        for new in self.used_mib.load(Relaxed)..mib as usize {
-            self.split(new, first_hash);
-        }
+        (self.used_mib.load(Relaxed)..mib as usize).for_each(|new| self.split(new));
         Ok(())
     }
 
-    /// Hears that an entry was crowded out. `first_hash` gives the first hash of an entry's key.
-    pub fn note_eviction(&self, first_hash: fn(&Entry) -> u64) {
+    /// Hears that an entry was crowded out.
+    pub fn note_eviction(&self) {
         let Growth { evictions, splitting } = &*self.growth;
         if !self.is_full()
             && evictions.fetch_add(1, Relaxed) >= Self::EVICTIONS_TO_GROW
@@ -113,38 +120,29 @@ impl Buckets {
             && !self.is_full()
         {
             evictions.store(0, Relaxed);
-            self.split(self.used_mib.load(Relaxed), first_hash);
+            self.split(self.used_mib.load(Relaxed));
         }
     }
 
     /// Shares the entries of one mebibyte with the `new` one, by one more bit of their keys. They
     /// are copied before it comes into use and removed after, so other threads miss few of them.
-    fn split(&self, new: usize, first_hash: fn(&Entry) -> u64) {
+    fn split(&self, new: usize) {
         let bit = 1 << new.ilog2();
+        let buckets = |mib: usize| &self.all()[mib * Self::IN_A_MIB..][..Self::IN_A_MIB];
         let gather = |into: usize, wanted: usize| {
-            for index in 0..Self::IN_A_MIB {
-                let mut places = self.at(into, index).iter();
-                let in_use =
-                    self.at(new - bit, index).iter().filter(|entry| entry[0].load(Relaxed) != 0);
-                for (entry, place) in in_use
-                    .filter(|entry| first_hash(entry) as usize & bit == wanted)
-                    .zip(&mut places)
-                {
-                    place
-                        .iter()
-                        .zip(entry)
-                        .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+            let belongs = |entry: &&Entry| {
+                entry[0].load(Relaxed) != 0 && (self.first_hash)(entry) as usize & bit == wanted
+            };
+            for (from, to) in buckets(new - bit).iter().zip(buckets(into)) {
+                let mut words = from.iter().filter(belongs).flatten();
+                for place in to.iter().flatten() {
+                    place.store(words.next().map_or(0, |word| word.load(Relaxed)), Relaxed);
                 }
-                places.flatten().for_each(|word| word.store(0, Relaxed));
             }
         };
         gather(new, bit);
         self.used_mib.store(new + 1, Relaxed);
         gather(new - bit, 0);
-    }
-
-    fn at(&self, mib: usize, index: usize) -> &Bucket {
-        &self.all()[mib * Self::IN_A_MIB + index]
     }
 
     #[inline]
@@ -154,24 +152,17 @@ impl Buckets {
 }
 
 /// Starts to load a bucket. Touching many before reading any lets their waits overlap.
-#[inline]
-pub(crate) fn touch(bucket: &Bucket) {
-    prefetch(&bucket[0][0]);
-}
-
-#[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code, reason = "a plain load would hold up the work behind it until the line came")]
 #[inline]
-fn prefetch(word: &AtomicU64) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+pub(crate) fn touch(bucket: &Bucket) {
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(word.as_ptr().cast()) };
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-#[inline]
-fn prefetch(word: &AtomicU64) {
-    std::hint::black_box(word.load(Relaxed));
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(bucket.as_ptr().cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(bucket[0][0].load(Relaxed));
 }
 
 /// With small pages, nearly every probe of a large table also misses the TLB.

@@ -2,7 +2,6 @@
 //! [`Budget`], and work that cannot go on ends in a [`Halt`].
 
 use std::collections::TryReserveError;
-use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -112,25 +111,18 @@ impl From<TryReserveError> for Halt {
 }
 
 /// How far long work has come. It displays as a short phrase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[non_exhaustive]
 pub enum Progress {
     /// Nim-values are known up to this heap.
+    #[strum(to_string = "nim-values to heap {0}")]
     Values(u64),
     /// The misère quotient covers heaps up to this one.
+    #[strum(to_string = "misère quotient to heap {0}")]
     Quotient(u64),
     /// The search has visited this many positions.
+    #[strum(to_string = "{0} positions searched")]
     Search(u64),
-}
-
-impl fmt::Display for Progress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Values(heap) => write!(f, "nim-values to heap {heap}"),
-            Self::Quotient(heap) => write!(f, "misère quotient to heap {heap}"),
-            Self::Search(nodes) => write!(f, "{nodes} positions searched"),
-        }
-    }
 }
 
 /// One piece of work within its limits. It counts what is spent, and now and then looks at the
@@ -238,14 +230,9 @@ impl<'a> Budget<'a> {
         Self { until: self.limits.deadline.map(halfway), ..self }
     }
 
-    /// Lets lines grow as long as memory allows.
-    pub(crate) fn without_line_limit(self) -> Self {
-        Self { line_limit: usize::MAX, ..self }
-    }
-
-    /// Keeps lines to `plies`, for a board that needs much memory for each.
+    /// Keeps lines to `plies`, in place of [`Limits::MAX_LINE`].
     pub(crate) fn with_line_limit(self, plies: usize) -> Self {
-        Self { line_limit: self.line_limit.min(plies), ..self }
+        Self { line_limit: plies, ..self }
     }
 
     /// The limits that the caller set.

@@ -3,18 +3,20 @@
 //! It has the negamax form. Each outcome is for the player to move, so Max and Min do the same:
 //! a position is worth the best of the negated outcomes of its options.
 //!
+//! The loop comes first. Below it are the three things that it is given: the [`Board`] that it walks,
+//! the [`Cache`] of what it has found, and the [`Goal`], which says how far it may look.
+//!
 //! To run it on a game of your own, see [`Minimax`](crate::tree::Minimax).
 
 use std::mem;
 
-use super::{Board, Budget, Cache, Evaluator, Goal, Halt, Outcome};
+use super::{Budget, Halt, Outcome};
 use crate::collections::Stack;
 
 /// One search: a board, and what helps and bounds the walk over it.
-pub(crate) struct Search<'s, 'b, B, C, E> {
+pub(crate) struct Search<'s, 'b, B, C> {
     pub board: &'s mut B,
     pub cache: &'s mut C,
-    pub evaluator: &'s E,
     pub budget: &'s mut Budget<'b>,
 }
 
@@ -33,13 +35,13 @@ struct Frame<Cursor> {
     nodes_before: u64,
 }
 
-impl<B: Board, C: Cache<B>, E: Evaluator<B>> Search<'_, '_, B, C, E> {
+impl<B: Board, C: Cache<B>> Search<'_, '_, B, C> {
     /// Searches the board's position, as far as `goal` needs.
     ///
     /// After a halt the board is left wherever the search was, and is of no more use: going back
     /// along a million plies would make `stop` slow.
     pub fn minimax(&mut self, goal: Goal) -> Result<SearchResult<B::Move>, Halt> {
-        let at_horizon = || goal.is_at_horizon().then(|| self.evaluator.evaluate(self.board, goal));
+        let at_horizon = || goal.is_at_horizon().then(|| self.board.evaluate(goal));
         if let Some(outcome) = self.board.result().or_else(at_horizon) {
             return Ok(SearchResult { outcome, best: None });
         }
@@ -97,8 +99,7 @@ impl<B: Board, C: Cache<B>, E: Evaluator<B>> Search<'_, '_, B, C, E> {
         if let Some(known) = self.cache.get(self.board, goal) {
             return Some(known);
         }
-        let outcome =
-            self.board.result().unwrap_or_else(|| self.evaluator.evaluate(self.board, goal));
+        let outcome = self.board.result().unwrap_or_else(|| self.board.evaluate(goal));
         (outcome.is_proved() || goal.is_at_horizon()).then(|| {
             self.cache.put(self.board, goal, outcome, 0);
             outcome
@@ -109,5 +110,110 @@ impl<B: Board, C: Cache<B>, E: Evaluator<B>> Search<'_, '_, B, C, E> {
     fn close(&mut self, frame: &Frame<B::Cursor>) {
         let cost = self.budget.nodes() - frame.nodes_before;
         self.cache.put(self.board, frame.goal, frame.best, cost);
+    }
+}
+
+/// A position that is changed in place, so that a line of any length needs only one.
+pub(crate) trait Board {
+    type Move: Clone;
+    /// A place in the list of a position's moves. It borrows nothing, so it can wait on the stack
+    /// while the board is elsewhere, and it is used only while the board is at that position.
+    type Cursor;
+
+    /// The outcome for the mover, if the game is over.
+    fn result(&self) -> Option<Outcome>;
+
+    /// A cursor at the first move, in the order that suits the goal.
+    fn cursor(&mut self, goal: Goal) -> Self::Cursor;
+
+    fn next_move(&mut self, cursor: &mut Self::Cursor) -> Option<Self::Move>;
+
+    fn make(&mut self, played: &Self::Move);
+
+    fn unmake(&mut self, played: &Self::Move);
+
+    /// What is known of the position without trying its moves. In pure minimax that is nothing.
+    #[inline]
+    fn evaluate(&self, _goal: Goal) -> Outcome {
+        Outcome::Unknown
+    }
+}
+
+/// What the search keeps of the positions that it has been to.
+pub(crate) trait Cache<B> {
+    /// The outcome, if it is known. This is asked once at each position below the root.
+    fn get(&mut self, board: &B, goal: Goal) -> Option<Outcome>;
+
+    /// Is given each outcome that [`Self::get`] did not know, with the number of positions visited below it.
+    fn put(&mut self, board: &B, goal: Goal, outcome: Outcome, cost: u64);
+}
+
+/// What is to be proved of a position. A search that looks only for a win may leave a loss as
+/// unknown, and the other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prove {
+    /// The outcome. One winning move settles it, so the other moves are skipped.
+    Outcome,
+    /// Only whether the mover wins.
+    Win,
+    /// Only whether the mover loses, which any move that does not lose settles. Asking the two
+    /// apart is alpha-beta with a null window.
+    Loss,
+    /// The outcome of every position in the tree, with nothing pruned.
+    Everything,
+}
+
+/// What a search must prove, and how deep it may look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Goal {
+    pub prove: Prove,
+    /// Plies to the horizon, if there is one.
+    pub depth: Option<u32>,
+}
+
+impl Goal {
+    /// The outcome, however far off it is.
+    pub const PROOF: Self = Self { prove: Prove::Outcome, depth: None };
+
+    /// Whether the game ends in `outcome` for the mover within `depth` plies.
+    pub fn within(outcome: Outcome, depth: u32) -> Self {
+        let prove = if outcome == Outcome::Win { Prove::Win } else { Prove::Loss };
+        Self { prove, depth: Some(depth) }
+    }
+
+    /// The one outcome that is looked for, or unknown if both are.
+    #[inline]
+    pub fn target(self) -> Outcome {
+        match self.prove {
+            Prove::Win => Outcome::Win,
+            Prove::Loss => Outcome::Loss,
+            Prove::Outcome | Prove::Everything => Outcome::Unknown,
+        }
+    }
+
+    /// The goal in a position one move on.
+    #[inline]
+    pub fn after_move(self) -> Self {
+        let prove = match self.prove {
+            Prove::Win => Prove::Loss,
+            Prove::Loss => Prove::Win,
+            both => both,
+        };
+        Self { prove, depth: self.depth.map(|depth| depth - 1) }
+    }
+
+    #[inline]
+    pub fn is_at_horizon(self) -> bool {
+        self.depth == Some(0)
+    }
+
+    /// Whether a move that gives `best` makes the other moves needless.
+    #[inline]
+    pub fn is_settled_by(self, best: Outcome) -> bool {
+        match self.prove {
+            Prove::Outcome | Prove::Win => best == Outcome::Win,
+            Prove::Loss => best != Outcome::Loss,
+            Prove::Everything => false,
+        }
     }
 }

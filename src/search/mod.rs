@@ -5,7 +5,6 @@
 //!
 //! A library user implements [`State`], and hands it to [`Minimax`](crate::tree::Minimax).
 
-mod board;
 mod buckets;
 mod budget;
 mod deepening;
@@ -20,13 +19,12 @@ pub(crate) mod time;
 mod transposition_table;
 pub(crate) mod word_io;
 
-pub(crate) use board::{Board, Cache, Evaluator, Goal, Key, Keyed, NoEvaluator, Prove};
 pub(crate) use buckets::{Bucket, Buckets, Entry, touch};
 pub use budget::{Budget, Cancel, Halt, Limits, Progress};
-pub(crate) use deepening::{Deepening, FullDepth};
-pub(crate) use minimax::{Search, SearchResult};
+pub(crate) use deepening::{Deepening, next_depth};
+pub(crate) use minimax::{Board, Cache, Goal, Prove, Search, SearchResult};
 pub use outcome::{DecidedBy, Outcome};
-pub(crate) use parallel::{ParallelSearch, Threads};
+pub(crate) use parallel::Threads;
 pub use state::{State, nim_value};
 pub(crate) use state::{nim_values, winning_successors};
-pub(crate) use transposition_table::{TableCache, TranspositionTable};
+pub(crate) use transposition_table::{DepthCache, Key, Keyed, TableCache, TranspositionTable};

@@ -1,12 +1,12 @@
 //! The outcome of a position for the player to move: a win, a loss, or unknown, and
 //! what decided it.
 
-use std::fmt;
 use std::ops::Neg;
 
 /// How a position ends for the player to move, ordered from worst to best. Its negative is how it
 /// ends for the other player.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     /// Proved lost: a P-position.
     Loss,
@@ -47,14 +47,8 @@ impl Neg for Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["loss", "unknown", "win"][*self as usize])
-    }
-}
-
 /// What decided an outcome or a move. It displays as the protocol words it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum DecidedBy {
@@ -67,6 +61,7 @@ pub enum DecidedBy {
     /// Minimax.
     Search,
     /// Nothing: the outcome is unknown, and the move is a guess.
+    #[default]
     Guess,
     /// An engine's mistake on purpose, because its skill is below 100.
     Chance,

@@ -10,9 +10,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::{
-    Board, Budget, Cache, Evaluator, Goal, Halt, Key, Keyed, Limits, Outcome, Search, SearchResult,
-};
+use super::{Board, Budget, Cache, Goal, Halt, Key, Keyed, Limits, Outcome, Search, SearchResult};
 use crate::collections::{Queue, Stack};
 
 /// How many threads may share a search, and how they pace themselves.
@@ -44,91 +42,17 @@ impl Threads {
     pub fn eager(count: usize) -> Self {
         Self { count, alone: 10, first_run: 64 }
     }
-}
 
-/// A search, and the threads that may share it.
-pub(crate) struct ParallelSearch<'s, 'b, B, C, E> {
-    pub search: Search<'s, 'b, B, C, E>,
-    pub threads: Threads,
-}
-
-impl<B, C, E> ParallelSearch<'_, '_, B, C, E>
-where
-    B: Keyed + Clone + Send,
-    C: Cache<B> + Clone + Send,
-    E: Evaluator<B> + Sync,
-{
-    /// Searches to a proof, and gives the best move as `name` gives it.
-    pub fn prove<Named>(
-        &mut self,
-        name: impl FnOnce(B::Move) -> Option<Named>,
-    ) -> Result<SearchResult<Named>, Halt> {
-        let SearchResult { outcome, best } = self.minimax(Goal::PROOF)?;
-        Ok(SearchResult { outcome, best: best.and_then(name) })
-    }
-
-    /// As [`Search::minimax`], on as many threads as the limits allow.
-    pub fn minimax(&mut self, goal: Goal) -> Result<SearchResult<B::Move>, Halt> {
-        if self.threads.count_within(self.search.budget.limits()) == 1 {
-            return self.search.minimax(goal);
-        }
-        let open: Vec<AtomicU64> = (0..OPEN_SLOTS).map(|_| AtomicU64::new(0)).collect();
-        let threads = self.threads;
-        let Search { board, cache, evaluator, budget } = &mut self.search;
-        let new_thread = || SearchThread {
-            root: B::clone(board),
-            cache: OnThreadBoard(C::clone(cache)),
-            evaluator: *evaluator,
-            open: &open,
-            goal,
-            first_run: threads.first_run,
-        };
-        let mut leader = new_thread();
-        if let Some(answer) = leader.run(threads.alone, budget)? {
-            return Ok(answer);
-        }
-        let (helper_limits, helpers_nodes) = (Limits::default(), AtomicU64::new(0));
-        thread::scope(|scope| {
-            for mut helper in (1..self.threads.count).map(|_| new_thread()) {
-                let (helper_limits, helpers_nodes) = (&helper_limits, &helpers_nodes);
-                // If the system has no thread to give, the others do the work.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    let (budget, mut counted) = (&mut Budget::from(helper_limits), 1);
-                    let _ = helper.work(budget, |budget| {
-                        helpers_nodes.fetch_add(
-                            budget.nodes() - std::mem::replace(&mut counted, budget.nodes()),
-                            Relaxed,
-                        );
-                    });
-                });
-            }
-            let answer = leader.work(budget, |budget| budget.add(helpers_nodes.swap(0, Relaxed)));
-            helper_limits.cancel.cancel();
-            answer
-        })
-    }
-}
-
-/// What one thread needs for its part in the search.
-struct SearchThread<'a, B, C, E> {
-    root: B,
-    cache: OnThreadBoard<C>,
-    evaluator: &'a E,
-    open: &'a [AtomicU64],
-    goal: Goal,
-    first_run: u64,
-}
-
-impl<B: Keyed + Clone, C: Cache<B>, E: Evaluator<B>> SearchThread<'_, B, C, E> {
-    /// Runs from the root again and again, until one run reaches the answer.
-    fn work(
-        &mut self,
+    /// Runs `search` again and again, for a limited number of positions, until it has the answer.
+    fn repeat<T>(
+        self,
+        mut search: impl FnMut(&mut Budget) -> Result<T, Halt>,
         budget: &mut Budget,
         mut after_run: impl FnMut(&mut Budget),
-    ) -> Result<SearchResult<B::Move>, Halt> {
+    ) -> Result<T, Halt> {
         let mut nodes = self.first_run;
         loop {
-            let answer = self.run(nodes, budget)?;
+            let answer = budget.allowing(nodes, &mut search)?;
             after_run(budget);
             if let Some(answer) = answer {
                 return Ok(answer);
@@ -137,17 +61,48 @@ impl<B: Keyed + Clone, C: Cache<B>, E: Evaluator<B>> SearchThread<'_, B, C, E> {
             nodes = (nodes + nodes / 64).max(4 * budget.longest_line() as u64);
         }
     }
+}
 
-    /// Searches from the root, and gives up after `nodes` positions.
-    fn run(
+impl<B: Keyed, C: Cache<B> + Clone + Send> Search<'_, '_, B, C> {
+    /// As [`Self::minimax`], on as many of the `threads` as the limits allow.
+    pub fn minimax_on(
         &mut self,
-        nodes: u64,
-        budget: &mut Budget,
-    ) -> Result<Option<SearchResult<B::Move>>, Halt> {
-        let board = &mut ThreadBoard::new(self.root.clone(), self.open);
-        let (cache, evaluator) = (&mut self.cache, &OnThreadBoard(self.evaluator));
-        budget
-            .allowing(nodes, |budget| Search { board, cache, evaluator, budget }.minimax(self.goal))
+        threads: Threads,
+        goal: Goal,
+    ) -> Result<SearchResult<B::Move>, Halt> {
+        if threads.count_within(self.budget.limits()) == 1 {
+            return self.minimax(goal);
+        }
+        let open: &[AtomicU64] = &bytemuck::zeroed_vec(OPEN_SLOTS);
+        // Each thread has its own means to search from the root.
+        let new_search = || {
+            let (root, mut cache) = (self.board.clone(), ThreadCache(self.cache.clone()));
+            move |budget: &mut Budget| {
+                let board = &mut ThreadBoard::new(root.clone(), open);
+                Search { board, cache: &mut cache, budget }.minimax(goal)
+            }
+        };
+        let mut own_search = new_search();
+        if let Some(answer) = self.budget.allowing(threads.alone, &mut own_search)? {
+            return Ok(answer);
+        }
+        let (helper_limits, helpers_nodes) = (&Limits::default(), &AtomicU64::new(0));
+        thread::scope(|scope| {
+            for search in (1..threads.count).map(|_| new_search()) {
+                // If the system has no thread to give, the others do the work.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    let mut counted = 1;
+                    let _ = threads.repeat(search, &mut helper_limits.into(), |budget| {
+                        helpers_nodes.fetch_add(budget.nodes() - counted, Relaxed);
+                        counted = budget.nodes();
+                    });
+                });
+            }
+            let count_helpers = |budget: &mut Budget| budget.add(helpers_nodes.swap(0, Relaxed));
+            let answer = threads.repeat(own_search, self.budget, count_helpers);
+            helper_limits.cancel.cancel();
+            answer
+        })
     }
 }
 
@@ -170,7 +125,7 @@ struct ThreadCursor<B: Board> {
 }
 
 impl<'a, B> ThreadBoard<'a, B> {
-    pub fn new(board: B, open: &'a [AtomicU64]) -> Self {
+    fn new(board: B, open: &'a [AtomicU64]) -> Self {
         Self { board, open, ply: 0, claims: Stack::new() }
     }
 
@@ -180,12 +135,6 @@ impl<'a, B> ThreadBoard<'a, B> {
 
     fn is_open(&self, key: Key) -> bool {
         self.slot(key).load(Relaxed) == key.0[0]
-    }
-
-    fn release(&mut self) {
-        if let Some((_, key)) = self.claims.pop() {
-            self.slot(key).store(0, Relaxed);
-        }
     }
 }
 
@@ -226,40 +175,35 @@ impl<B: Keyed> Board for ThreadBoard<'_, B> {
     }
 
     fn unmake(&mut self, played: &B::Move) {
-        if self.claims.top().is_some_and(|&(ply, _)| ply == self.ply) {
-            self.release();
+        if let Some(&(_, key)) = self.claims.top().filter(|&&(ply, _)| ply == self.ply) {
+            self.slot(key).store(0, Relaxed);
+            self.claims.pop();
         }
         self.ply -= 1;
         self.board.unmake(played);
+    }
+
+    fn evaluate(&self, goal: Goal) -> Outcome {
+        self.board.evaluate(goal)
     }
 }
 
 impl<B> Drop for ThreadBoard<'_, B> {
     fn drop(&mut self) {
-        while !self.claims.empty() {
-            self.release();
-        }
+        self.claims.iter().for_each(|&(_, key)| self.slot(key).store(0, Relaxed));
     }
 }
 
-/// A cache or an evaluator of some board, made to serve its [`ThreadBoard`].
-struct OnThreadBoard<T>(pub T);
+/// The cache of some board, made to serve its [`ThreadBoard`].
+struct ThreadCache<C>(C);
 
-impl<B, C: Cache<B>> Cache<ThreadBoard<'_, B>> for OnThreadBoard<C> {
+impl<B, C: Cache<B>> Cache<ThreadBoard<'_, B>> for ThreadCache<C> {
     fn get(&mut self, board: &ThreadBoard<B>, goal: Goal) -> Option<Outcome> {
         self.0.get(&board.board, goal)
     }
 
     fn put(&mut self, board: &ThreadBoard<B>, goal: Goal, outcome: Outcome, cost: u64) {
         self.0.put(&board.board, goal, outcome, cost);
-    }
-}
-
-impl<B, E: Evaluator<B>> Evaluator<ThreadBoard<'_, B>> for OnThreadBoard<&E> {
-    const KEEPS_DISTANCES: bool = E::KEEPS_DISTANCES;
-
-    fn evaluate(&self, board: &ThreadBoard<B>, goal: Goal) -> Outcome {
-        self.0.evaluate(&board.board, goal)
     }
 }
 

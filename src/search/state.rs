@@ -7,9 +7,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
-use super::{
-    Board, Budget, Cache, Goal, Halt, Limits, NoEvaluator, Outcome, Prove, Search, SearchResult,
-};
+use super::{Board, Budget, Cache, Goal, Halt, Limits, Outcome, Prove, Search};
 use crate::collections::Stack;
 
 /// A position of a finite two-player game without ties, in which the players take turns.
@@ -42,19 +40,18 @@ pub(crate) fn winning_successors<S: State>(
 ) -> Result<Option<FxHashMap<S, S>>, Halt> {
     let arena = Arena::new();
     let mut board = States::new(&arena, root);
-    let mut cache = ExactCache(vec![Status::Unvisited]);
-    let budget = &mut Budget::from(limits).without_line_limit();
+    let mut cache = ExactCache(vec![None]);
+    let budget = &mut Budget::from(limits).with_line_limit(usize::MAX);
     let depth = limits.depth.and_then(|depth| depth.try_into().ok());
-    let answer = board.search(&mut cache, budget, Goal { prove: Prove::Outcome, depth })?;
-    if !answer.outcome.is_proved() {
+    let outcome = board.search(&mut cache, budget, Goal { prove: Prove::Outcome, depth })?;
+    if !outcome.is_proved() {
         return Err(Halt::Depth);
     }
-    let won =
-        board.visited.iter().zip(cache.0).filter(|(_, is)| *is == Status::Proved(Outcome::Win));
-    let moves = won.filter_map(|(visited, _)| {
-        Some((visited.state.clone(), board.visited[visited.last_tried?].state.clone()))
+    let moves = board.visited.iter().zip(cache.0).filter_map(|(visited, found)| {
+        let next = visited.last_tried.filter(|_| matches!(found, Some((Outcome::Win, _))))?;
+        Some((visited.state.clone(), board.visited[next].state.clone()))
     });
-    Ok((answer.outcome == Outcome::Win).then(|| moves.collect()))
+    Ok((outcome == Outcome::Win).then(|| moves.collect()))
 }
 
 /// A [`State`] as a [`Board`]. Equal states get one number, and a move is the number it leads to.
@@ -76,41 +73,30 @@ struct Visited<'a, S> {
 }
 
 impl<'a, S: State> States<'a, S> {
-    pub fn new(arena: &'a Arena<S>, root: &S) -> Self {
-        let mut board = Self {
-            arena,
-            numbers: FxHashMap::default(),
-            visited: Vec::new(),
-            line: Stack::new(),
-            repeated: None,
-        };
-        let start = board.number(root.clone());
-        board.line.push(start);
-        board.visited[start].is_on_the_line = true;
+    fn new(arena: &'a Arena<S>, root: &S) -> Self {
+        let (numbers, visited) = Default::default();
+        let mut board = Self { arena, numbers, visited, line: Stack::from([0]), repeated: None };
+        board.number(root.clone());
+        board.visited[0].is_on_the_line = true;
         board
     }
 
     /// Runs minimax from the root, and checks that the game has shown no fault.
-    pub fn search(
+    fn search(
         &mut self,
         cache: &mut impl Cache<Self>,
         budget: &mut Budget,
         goal: Goal,
-    ) -> Result<SearchResult<usize>, Halt> {
-        let answer = Search { board: self, cache, evaluator: &NoEvaluator, budget }.minimax(goal);
+    ) -> Result<Outcome, Halt> {
+        let answer = Search { board: self, cache, budget }.minimax(goal);
         if let Some(fault) = self.visited[0].state.fault() {
             Err(Halt::Fault(fault.into()))
         } else if let Some(number) = self.repeated {
             let state = self.visited[number].state;
             Err(Halt::Fault(format!("the game is not finite: play can return to {state}").into()))
         } else {
-            answer
+            answer.map(|answer| answer.outcome)
         }
-    }
-
-    /// The states that have been met, by number.
-    pub fn states(&self) -> impl Iterator<Item = &S> {
-        self.visited.iter().map(|visited| visited.state)
     }
 
     fn number(&mut self, state: S) -> usize {
@@ -123,7 +109,7 @@ impl<'a, S: State> States<'a, S> {
     }
 
     /// The number of the state that the board is at.
-    pub fn current(&self) -> usize {
+    fn current(&self) -> usize {
         self.line.top().copied().unwrap_or_default()
     }
 }
@@ -160,33 +146,19 @@ impl<'a, S: State> Board for States<'a, S> {
     }
 }
 
-/// What the search knows of a state.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Unvisited,
-    /// Nothing is forced within this many plies.
-    UndecidedWithin(u32),
-    Proved(Outcome),
-}
-
-/// The status of each state, by its number. Nothing is ever forgotten.
-struct ExactCache(Vec<Status>);
+/// The outcome of each state, by its number, and the depth that it was searched to. Nothing is ever
+/// forgotten.
+struct ExactCache(Vec<Option<(Outcome, Option<u32>)>>);
 
 impl<S: State> Cache<States<'_, S>> for ExactCache {
     fn get(&mut self, board: &States<S>, goal: Goal) -> Option<Outcome> {
-        self.0.resize(board.visited.len(), Status::Unvisited);
-        match self.0[board.current()] {
-            Status::Proved(outcome) => Some(outcome),
-            Status::UndecidedWithin(plies) if goal.depth <= Some(plies) => Some(Outcome::Unknown),
-            Status::Unvisited | Status::UndecidedWithin(_) => None,
-        }
+        self.0.resize(board.visited.len(), None);
+        let (outcome, depth) = self.0[board.current()]?;
+        (outcome.is_proved() || goal.depth <= depth).then_some(outcome)
     }
 
     fn put(&mut self, board: &States<S>, goal: Goal, outcome: Outcome, _: u64) {
-        self.0[board.current()] = match goal.depth {
-            Some(plies) if !outcome.is_proved() => Status::UndecidedWithin(plies),
-            _ => Status::Proved(outcome),
-        };
+        self.0[board.current()] = Some((outcome, goal.depth));
     }
 }
 
@@ -219,7 +191,8 @@ pub(crate) fn nim_values<S: State>(
     let cache = &mut MexCache { values: vec![None], options: Stack::from([Vec::new()]) };
     board.search(cache, budget, Goal { prove: Prove::Everything, depth: None })?;
     // Only a terminal root has been given no value.
-    Ok(board.states().cloned().zip(cache.values.iter().map(|value| value.unwrap_or(0))).collect())
+    let values = cache.values.iter().map(|value| value.unwrap_or(0));
+    Ok(board.visited.iter().map(|visited| visited.state.clone()).zip(values).collect())
 }
 
 /// Takes the mex of the values of each state's successors, as the search leaves the state.

@@ -35,6 +35,12 @@ impl Board for Sticks {
     fn unmake(&mut self, take: &u64) {
         self.0 += take;
     }
+
+    /// Knows the positions of 50 to 100 sticks.
+    fn evaluate(&self, _: Goal) -> Outcome {
+        let is_known = (50..=100).contains(&self.0);
+        if is_known { Outcome::win_if(!self.0.is_multiple_of(4)) } else { Outcome::Unknown }
+    }
 }
 
 impl Keyed for Sticks {
@@ -63,8 +69,7 @@ impl Cache<Sticks> for Costs {
 
 fn prove(sticks: u64, cache: &mut impl Cache<Sticks>) -> (Outcome, Option<u64>) {
     let budget = &mut Budget::default();
-    let answer = Search { board: &mut Sticks(sticks), cache, evaluator: &NoEvaluator, budget }
-        .minimax(Goal::PROOF);
+    let answer = Search { board: &mut Sticks(sticks), cache, budget }.minimax(Goal::PROOF);
     answer.map(|answer| (answer.outcome, answer.best)).unwrap()
 }
 
@@ -86,11 +91,11 @@ fn a_position_costs_those_that_were_visited_below_it() {
 #[test]
 fn a_dear_proof_outlasts_cheap_ones() {
     let table = TranspositionTable::tiny();
-    TableCache::keep_proof(&table, Key::of(0), Outcome::Loss, 1000);
+    table.keep_proof(Key::of(0), Outcome::Loss, 1000);
     for part in 1..1000 {
-        TableCache::keep_proof(&table, Key::of(part), Outcome::Win, 500);
+        table.keep_proof(Key::of(part), Outcome::Win, 500);
     }
-    assert_eq!(TableCache::proved(&table, Key::of(0)), Outcome::Loss);
+    assert_eq!(table.proved(Key::of(0)), Outcome::Loss);
 }
 
 #[test]
@@ -131,41 +136,27 @@ fn the_clock_is_seen_seldom_among_quick_positions_and_after_each_slow_one() {
 #[test]
 fn a_budget_bounds_the_line_unless_told_not_to_and_counts_what_others_visit() {
     let (mut budget, longest) = (Budget::default(), Limits::MAX_LINE as usize);
-    let too_long = Err(Halt::LineTooLong);
-    assert_eq!(
-        [0, 1, 9].map(|more| budget.spend(longest + more)),
-        [Ok(()), too_long.clone(), too_long]
-    );
-    let mut budget = budget.without_line_limit();
+    assert_eq!(budget.spend(longest), Ok(()));
+    for more in [1, 9] {
+        assert_eq!(budget.spend(longest + more), Err(Halt::LineTooLong));
+    }
+    let mut budget = budget.with_line_limit(usize::MAX);
     budget.add(10);
     assert_eq!((budget.spend(longest + 1), budget.nodes()), (Ok(()), 13));
-}
-
-/// Knows the positions of up to 100 sticks.
-struct Oracle;
-
-impl Evaluator<Sticks> for Oracle {
-    const KEEPS_DISTANCES: bool = false;
-
-    fn evaluate(&self, board: &Sticks, _: Goal) -> Outcome {
-        if board.0 > 100 { Outcome::Unknown } else { Outcome::win_if(!board.0.is_multiple_of(4)) }
-    }
 }
 
 /// The outcome of 203 sticks within `depth` plies, and the positions that were counted.
 fn as_a_team(threads: usize, depth: u32, limits: &Limits) -> (Outcome, u64) {
     let table = TranspositionTable::new(1).unwrap();
-    let (cache, budget) = (&mut TableCache::new(&table, false), &mut Budget::from(limits));
-    let search = Search { board: &mut Sticks(203), cache, evaluator: &Oracle, budget };
-    let answer = ParallelSearch { search, threads: Threads::eager(threads) }
-        .minimax(Goal::within(Outcome::Win, depth))
-        .unwrap();
-    (answer.outcome, budget.nodes())
+    let cache = &mut TableCache { table: &table, keeps_distances: false };
+    let mut search = Search { board: &mut Sticks(203), cache, budget: &mut limits.into() };
+    let answer = search.minimax_on(Threads::eager(threads), Goal::within(Outcome::Win, depth));
+    (answer.unwrap().outcome, search.budget.nodes())
 }
 
 #[test]
-fn a_team_heeds_its_judge_and_under_a_limit_on_positions_is_one_thread() {
-    // With no evaluator the win would take 101 plies.
+fn a_team_heeds_the_evaluation_and_under_a_limit_on_positions_is_one_thread() {
+    // With no evaluation the win would take 101 plies.
     assert_eq!(as_a_team(3, 60, &Limits::default()).0, Outcome::Win);
     let counted = Limits { nodes: Some(u64::MAX), ..Limits::default() };
     assert_eq!(as_a_team(3, 60, &counted), as_a_team(1, 60, &Limits::default()));
@@ -201,11 +192,8 @@ fn a_team_counts_its_helpers_positions_once() {
     let counts = Default::default();
     let cache = &mut Visits { leader: thread::current().id(), counts: &counts };
     let budget = &mut Budget::default();
-    let search = Search { board: &mut Sticks(16), cache, evaluator: &NoEvaluator, budget };
-    assert_eq!(
-        ParallelSearch { search, threads: Threads::eager(2) }.prove(Some).unwrap().outcome,
-        Outcome::Loss
-    );
+    let mut search = Search { board: &mut Sticks(16), cache, budget };
+    assert_eq!(search.minimax_on(Threads::eager(2), Goal::PROOF).unwrap().outcome, Outcome::Loss);
     let [own, helped] = counts.map(AtomicU64::into_inner);
     // A helper's last stint goes uncounted.
     assert!((own + 500..=1 + own + helped).contains(&budget.nodes()), "{own} {helped}");

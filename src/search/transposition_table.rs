@@ -4,11 +4,80 @@
 //! low 14 bits given over to the result; those 14 bits choose the bucket, so all 128 are matched.
 //! Each word is checked against the key, so an entry that two threads write at once matches nothing.
 
+use std::array::from_fn;
 use std::io::{self, Read, Write};
+use std::ops::{Add, Sub};
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Bucket, Buckets, Cache, Entry, Goal, Key, Keyed, Outcome, word_io};
+use super::random::mix;
+use super::{Board, Bucket, Buckets, Cache, Entry, Goal, Outcome, word_io};
+
+/// A board whose positions can be kept in the table, and so can be searched by several threads.
+pub(crate) trait Keyed: Board + Clone + Send {
+    fn key(&self) -> Key;
+
+    /// The key of the position one move on.
+    fn key_after(&self, played: &Self::Move) -> Key;
+}
+
+/// The 128-bit hash of a position. It is the sum of the keys of the position's parts, so it ignores
+/// their order, and a move updates it in constant time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Key(pub(super) [u64; 2]);
+
+impl Key {
+    /// The key of the part with this number.
+    #[inline]
+    pub const fn of(part: u64) -> Self {
+        Self([mix(part ^ 0x243f_6a88_85a3_08d3), mix(part.rotate_left(32) ^ 0x1319_8a2e_0370_7344)])
+    }
+
+    /// As [`Self::at`], with the keys of small parts at the first places taken from a table.
+    #[inline]
+    pub fn at_quickly(place: u64, part: u64) -> Self {
+        static SMALL: LazyLock<[[Key; 64]; 8]> =
+            LazyLock::new(|| from_fn(|place| from_fn(|part| Key::at(place as u64, part as u64))));
+        if place < 8 && part < 64 {
+            SMALL[place as usize][part as usize]
+        } else {
+            Self::at(place, part)
+        }
+    }
+
+    /// The key of a part that stands at `place`, for positions in which the order matters.
+    #[inline]
+    pub const fn at(place: u64, part: u64) -> Self {
+        let (Self(part), Self(place)) = (Self::of(part), Self::of(place));
+        Self([mix(part[0] ^ place[1]), mix(part[1].wrapping_add(place[0]))])
+    }
+
+    /// A key that no part has, to set apart different results about one position.
+    #[inline]
+    const fn salt(number: u64) -> Self {
+        let Self([first, second]) = Self::of(number);
+        Self([second, first])
+    }
+}
+
+impl Add for Key {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+    }
+}
+
+impl Sub for Key {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self([self.0[0].wrapping_sub(other.0[0]), self.0[1].wrapping_sub(other.0[1])])
+    }
+}
 
 const RESULT_BITS: u32 = Buckets::IN_A_MIB.ilog2();
 const RESULT_MASK: u64 = (1 << RESULT_BITS) - 1;
@@ -17,14 +86,14 @@ const SAMPLE_KEY: Key = Key::at(1, 2);
 
 /// A yes or a no, with a weight. A full bucket gives up its lightest entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct StoredResult {
-    pub holds: bool,
+struct StoredResult {
+    holds: bool,
     /// Below [`StoredResult::WEIGHTS`].
-    pub weight: u32,
+    weight: u32,
 }
 
 impl StoredResult {
-    pub const WEIGHTS: u32 = 1 << (RESULT_BITS - 2);
+    const WEIGHTS: u32 = 1 << (RESULT_BITS - 2);
 
     /// Never 0, which marks a free entry, and larger for a larger weight.
     fn pack(self) -> u64 {
@@ -45,12 +114,14 @@ pub(crate) struct TranspositionTable {
 impl TranspositionTable {
     /// A table of at most `mib` mebibytes, unless the system refuses them.
     pub fn new(mib: usize) -> Option<Self> {
-        Some(Self { buckets: Buckets::new(mib)?, used: AtomicBool::new(false) })
+        Some(Self { buckets: Buckets::new(mib, first_hash)?, used: AtomicBool::new(false) })
     }
 
     #[cfg(test)]
     pub fn tiny() -> Self {
-        Self { buckets: Buckets::tiny(), used: AtomicBool::new(false) }
+        let mut table = Self::new(1).unwrap();
+        table.buckets.make_tiny();
+        table
     }
 
     pub fn clear(&mut self) {
@@ -69,13 +140,26 @@ impl TranspositionTable {
         super::touch(self.bucket(key));
     }
 
+    /// The outcome of a position, if the table has a proof.
     #[inline]
-    pub(super) fn get(&self, key: Key) -> Option<StoredResult> {
+    pub fn proved(&self, key: Key) -> Outcome {
+        self.get(key).map_or(Outcome::Unknown, |result| Outcome::win_if(result.holds))
+    }
+
+    /// Keeps a proof that took `cost` positions.
+    #[inline]
+    pub fn keep_proof(&self, key: Key, outcome: Outcome, cost: u64) {
+        let weight = u64::BITS - cost.leading_zeros();
+        self.put(key, StoredResult { holds: outcome == Outcome::Win, weight });
+    }
+
+    #[inline]
+    fn get(&self, key: Key) -> Option<StoredResult> {
         self.bucket(key).iter().find_map(|entry| result_in(entry, key))
     }
 
     #[inline]
-    pub(super) fn put(&self, key: Key, result: StoredResult) {
+    fn put(&self, key: Key, result: StoredResult) {
         // Overwriting the key's own entry loses nothing, and after that, taking a free one.
         let loss =
             |entry| result_in(entry, key).is_none().then(|| entry[1].load(Relaxed) & RESULT_MASK);
@@ -85,7 +169,7 @@ impl TranspositionTable {
             entry[0].store(key.0[0], Relaxed);
             entry[1].store(key.0[1] & !RESULT_MASK | result.pack(), Relaxed);
             if loss > Some(0) {
-                self.buckets.note_eviction(first_hash);
+                self.buckets.note_eviction();
             }
         }
         if !self.used.load(Relaxed) {
@@ -96,10 +180,8 @@ impl TranspositionTable {
     /// Writes a sample of how keys are made, the mebibytes in use, and each result with its key. A
     /// zero ends them. Other threads may go on adding results meanwhile.
     pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
-        let used = self.buckets.used();
         word_io::write(out, &SAMPLE_KEY.0)?;
-        word_io::write(out, &[(used.len() / Buckets::IN_A_MIB) as u64])?;
-        for (index, bucket) in (0..).zip(used) {
+        for (index, bucket) in (0..).zip(self.buckets.save_size(out)?) {
             for entry in bucket {
                 let [first, second] = entry.each_ref().map(|word| word.load(Relaxed));
                 if second & 1 == 1 {
@@ -114,12 +196,10 @@ impl TranspositionTable {
     /// Adds what [`Self::save`] wrote. A table that is too small for it gives `QuotaExceeded`.
     pub fn load(&self, input: &mut dyn Read) -> io::Result<()> {
         if word_io::read(input)? != SAMPLE_KEY.0 {
-            return Err(io::Error::other(
-                "it is from a version that names positions in another way",
-            ));
+            let cause = "it is from a version that names positions in another way";
+            return Err(io::Error::other(cause));
         }
-        let [mib] = word_io::read(input)?;
-        self.buckets.grow_to(mib, first_hash)?;
+        self.buckets.load_size(input)?;
         while let [result @ 1..=u64::MAX, first, second] = word_io::read(input)? {
             self.put(Key([first, second]), StoredResult::unpack(result & RESULT_MASK));
         }
@@ -148,36 +228,15 @@ fn result_in(entry: &Entry, key: Key) -> Option<StoredResult> {
 /// its depth or less. So a shallow search claims nothing that a deeper one found.
 #[derive(Clone, Copy)]
 pub(crate) struct TableCache<'a> {
-    table: &'a TranspositionTable,
-    keeps_distances: bool,
+    pub table: &'a TranspositionTable,
+    /// Whether a win that the search finds within d plies really ends the game within d plies. That
+    /// is not so if the board's evaluation ends a line early by calling it won.
+    pub keeps_distances: bool,
 }
 
-impl<'a> TableCache<'a> {
+impl TableCache<'_> {
     /// Nearer the horizon than this, searching again is quicker than a probe.
     const LEAST_DEPTH: u32 = 2;
-
-    /// The cache of a search whose evaluator keeps distances, or does not.
-    pub fn new(table: &'a TranspositionTable, keeps_distances: bool) -> Self {
-        Self { table, keeps_distances }
-    }
-
-    /// The outcome of a position, if the table has a proof.
-    #[inline]
-    pub fn proved(table: &TranspositionTable, key: Key) -> Outcome {
-        table.get(key).map_or(Outcome::Unknown, |result| Outcome::win_if(result.holds))
-    }
-
-    /// Keeps a proof that took `cost` positions.
-    #[inline]
-    pub fn keep_proof(table: &TranspositionTable, key: Key, outcome: Outcome, cost: u64) {
-        table.put(
-            key,
-            StoredResult {
-                holds: outcome == Outcome::Win,
-                weight: u64::BITS - cost.leading_zeros(),
-            },
-        );
-    }
 
     /// The key of an answer to a depth, and the part of the depth that its weight holds.
     #[inline]
@@ -192,7 +251,7 @@ impl<B: Keyed> Cache<B> for TableCache<'_> {
     #[inline]
     fn get(&mut self, board: &B, goal: Goal) -> Option<Outcome> {
         let Some(depth) = goal.depth else {
-            return Some(Self::proved(self.table, board.key())).filter(|known| known.is_proved());
+            return Some(self.table.proved(board.key())).filter(|known| known.is_proved());
         };
         let (key, depth) = self.bounded(board.key(), goal, depth)?;
         let result = self.table.get(key)?;
@@ -209,13 +268,75 @@ impl<B: Keyed> Cache<B> for TableCache<'_> {
             return;
         }
         match goal.depth {
-            None => Self::keep_proof(self.table, board.key(), outcome, cost),
+            None => self.table.keep_proof(board.key(), outcome, cost),
             Some(depth) => {
                 if let Some((key, weight)) = self.bounded(board.key(), goal, depth) {
                     self.table.put(key, StoredResult { holds: outcome == goal.target(), weight });
                 }
             }
         }
+    }
+}
+
+/// A view of the table for m-ply minimax, where the evaluation knows every position at the horizon.
+///
+/// It keeps each outcome with the depth that it was searched to, and recalls it only for a search
+/// that is no deeper. So the table saves work, but never stands in for a ply that was not searched.
+pub(crate) struct DepthCache<'a> {
+    table: &'a TranspositionTable,
+    visited: u64,
+    /// The value of `visited` when a line last ended at the horizon, or in a stored outcome that did.
+    last_at_horizon: Option<u64>,
+}
+
+impl<'a> DepthCache<'a> {
+    /// The largest depth that an entry can hold. Its weight is twice the depth, and 1 more if every
+    /// line ended within that depth, which makes it good for deeper searches too.
+    const MAX_DEPTH: u32 = StoredResult::WEIGHTS / 2 - 1;
+    /// Sets these entries apart from all others of the same position.
+    const SALT: Key = Key::salt(u64::MAX);
+
+    pub fn new(table: &'a TranspositionTable) -> Self {
+        Self { table, visited: 0, last_at_horizon: None }
+    }
+
+    /// Whether some line of the search was cut off by the horizon.
+    pub fn met_horizon(&self) -> bool {
+        self.last_at_horizon.is_some()
+    }
+}
+
+impl<B: Keyed> Cache<B> for DepthCache<'_> {
+    fn get(&mut self, board: &B, goal: Goal) -> Option<Outcome> {
+        self.visited += 1;
+        let depth = goal.depth?;
+        if depth == 0 {
+            if board.result().is_none() {
+                self.last_at_horizon = Some(self.visited);
+            }
+            return None;
+        }
+        let result = self.table.get(board.key() + Self::SALT)?;
+        let (searched, reached_the_end) = (result.weight / 2, result.weight % 2 == 1);
+        if !(reached_the_end && searched <= depth) {
+            if searched < depth {
+                return None;
+            }
+            self.last_at_horizon = Some(self.visited);
+        }
+        Some(Outcome::win_if(result.holds))
+    }
+
+    fn put(&mut self, board: &B, goal: Goal, outcome: Outcome, cost: u64) {
+        let Some(depth) = goal.depth.filter(|_| cost > 0 && outcome.is_proved()) else {
+            return;
+        };
+        // The positions below this one are the last `cost` that were visited.
+        let met_horizon = self.last_at_horizon.is_some_and(|at| at + cost > self.visited);
+        let weight =
+            2 * depth.min(Self::MAX_DEPTH) + u32::from(!met_horizon && depth <= Self::MAX_DEPTH);
+        self.table
+            .put(board.key() + Self::SALT, StoredResult { holds: outcome == Outcome::Win, weight });
     }
 }
 

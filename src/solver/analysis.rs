@@ -1,36 +1,40 @@
-//! The analysis of one position: which [`Driver`] runs minimax on it, and what theory adds.
+//! The analysis of one position. `Solver::analyse` prepares theory and chooses a board, and
+//! `Analysis::find_outcomes` chooses how minimax runs on that board:
 //!
-//! A search to a depth goes through the rounds of `search/deepening.rs`, and a proof through
-//! `search/parallel.rs`. Both call `search/minimax.rs`.
+//! - **To a depth**, for `go depth m` and `nim c m`: 1 ply, then 2, and so on to m, with theory at
+//!   the horizon. That is `search_each_depth`.
+//! - **To a proof**, for `solve` and a bare `go`: one pass with no horizon. That is `prove`.
+//! - **Until an outcome is forced**, for `Eval none` under any limit, and for `go mate`: one ply
+//!   deeper each round. That is `deepen`.
 //!
-//! With [`Eval::None`] there is only search. With [`Eval::Exact`] there are four steps:
-//!
-//! 1. Theory is asked, so that there is a perfect move however soon the work is stopped.
-//! 2. The driver searches. With a depth, that is minimax to the depth with theory at the horizon,
-//!    and its answer replaces theory's. Without one, it proves what theory did not know.
-//! 3. A short search chooses, among the equally good moves, the quickest win or the longest
-//!    resistance.
-//! 4. If the outcome is still unknown, the move is a guess, which `guess.rs` makes.
+//! With [`Eval::None`] that is all. With [`Eval::Exact`], theory is asked first, so that there is a
+//! perfect move however soon the work is stopped. Afterwards a short search chooses, among the
+//! equally good moves, the quickest win or the longest resistance. If the outcome is still unknown,
+//! the move is a guess.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::board::{AtEveryPosition, AtHorizon, HeapBoard, OutcomeOf, PruneOnly, TheoryFirst};
+use super::board::{AskTheory, HeapBoard, WithTheory};
 use super::sieve::SieveSearch;
-use super::solution::{Eval, Request, RootMove, Solution};
-use super::tables::Tables;
-use crate::game::{Position, Rules, Turn};
+use super::sorted_board::{MoveBySize, SortedBoard};
+use super::{Eval, NumberedBoard, Request, Solution, Solver};
+use crate::game::{Game, Position, Turn};
+use crate::search::time::Instant;
 use crate::search::{
-    Budget, DecidedBy, Deepening, Evaluator, FullDepth, Halt, Limits, NoEvaluator, Outcome,
-    ParallelSearch, Search, SearchResult, TableCache, Threads,
+    Board, Budget, DecidedBy, Deepening, DepthCache, Goal, Halt, Keyed, Limits, Outcome, Progress,
+    Prove, Search, SearchResult, TableCache, Threads, next_depth,
 };
-use crate::theory::quotient::Quotient;
-use crate::theory::{HeapTheory, Theory};
 
+/// The time between two reports of progress. Work that ends sooner makes none.
+const PROGRESS_GAP: Duration = Duration::from_millis(50);
 /// The positions that a search to a depth may visit, when there is only one heap.
 const DEPTH_NODES: u64 = 1_000_000;
-/// The positions for the third step, when there are few heaps, and for `go mate`.
+/// The positions to find distances, when there are few heaps, and for `go mate`.
 const DISTANCE_NODES: u64 = 100_000;
 const MATE_NODES: u64 = 100_000_000;
 /// The positions for a search to a proof that has next to no chance.
@@ -42,393 +46,283 @@ const HEAPS_BEFORE_A_STOP: usize = 100_000;
 /// The most turns that are ranked for `MultiPV`, beside the best.
 const MAX_RANKED: usize = 500;
 
-/// How often minimax runs, and how deep.
-#[derive(Clone, Copy)]
-pub(super) enum Driver {
-    /// One pass with no horizon, for `solve` and a bare `go`.
-    ToProof,
-    /// The m-ply minimax of `go depth m` and `nim c m`: 1 ply, then 2, and so on to m, with theory
-    /// at the horizon.
-    ToDepth,
-    /// One ply deeper each round until the end of the game is forced, for `Eval none` under any
-    /// limit, and for `go mate`.
-    UntilForced,
-}
+impl Solver {
+    /// The best lines, of which there is at least one, with the best first. `on_round` is given
+    /// those so far after each round of deepening.
+    pub(super) fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        request: &Request,
+        on_progress: &mut dyn FnMut(Progress),
+        on_round: &dyn Fn(&[Solution]),
+    ) -> Vec<Solution> {
+        let mut due = None;
+        let mut report = |progress| {
+            let now = Instant::now();
+            if now >= *due.get_or_insert(now + PROGRESS_GAP) {
+                due = Some(now + PROGRESS_GAP);
+                on_progress(progress);
+            }
+            ControlFlow::Continue(())
+        };
+        let prepared = self.prepare(position, request, &mut Budget::new(limits, &mut report));
+        let (solver, rules) = (&*self, &self.rules);
+        let mut poll = |progress| {
+            solver.on_poll.iter().for_each(|on_poll| on_poll(solver));
+            report(progress)
+        };
+        let budget = Budget::new(limits, &mut poll);
+        let solutions = if let Err(fault @ Halt::Fault(_)) = prepared {
+            vec![Solution::faulty(fault)]
+        } else if rules.game.is_over(position) {
+            let outcome = rules.play.outcome_with_no_move();
+            vec![Solution {
+                outcome,
+                decided_by: DecidedBy::GameOver,
+                nodes: 1,
+                ..Solution::default()
+            }]
+        } else if let Some(code) = rules.game.as_code() {
+            let board = || SortedBoard::new(code, rules.play, position);
+            Analysis::new(solver, position, limits, request, on_round, &board).run(prepared, budget)
+        } else {
+            let board = || NumberedBoard::new(rules, position).looking_up(&solver.table);
+            let budget = budget.with_line_limit(NumberedBoard::max_line(position));
+            Analysis::new(solver, position, limits, request, on_round, &board).run(prepared, budget)
+        };
+        rules.game.check_rule().map_or_else(|fault| vec![Solution::faulty(fault)], |()| solutions)
+    }
 
-impl Driver {
-    pub fn choose(eval: Eval, limits: &Limits, request: &Request) -> Self {
-        match eval {
-            Eval::None if request.deepens || limits.depth.is_some() => Self::UntilForced,
-            Eval::Exact if request.mate => Self::UntilForced,
-            Eval::Exact if limits.depth.is_some() => Self::ToDepth,
-            Eval::None | Eval::Exact => Self::ToProof,
+    /// Makes theory and the sieve ready for `position`. If theory falls short, gives the reason.
+    fn prepare(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        budget: &mut Budget,
+    ) -> Result<Option<String>, Halt> {
+        let limits = budget.limits();
+        if limits.depth == Some(0) || self.rules.game.is_over(position) {
+            return Ok(None);
         }
+        let (why_unknown, needs_sieve) = if self.eval == Eval::Exact {
+            let why_unknown = self.theory.prepare(position, self.threads.count, budget)?;
+            let needs_sieve = why_unknown.is_some() && self.quotient().is_some();
+            (why_unknown, needs_sieve)
+        } else {
+            (None, !request.deepens && limits.depth.is_none())
+        };
+        if needs_sieve && SieveSearch::suits(&self.rules.game, position) {
+            self.make_sieve();
+            if let Some(mut sieve) = self.sieve.take() {
+                let prepared = sieve.prepare(position.largest_heap(), self.quotient(), limits);
+                self.sieve = Some(sieve);
+                prepared?;
+            }
+        }
+        Ok(why_unknown)
+    }
+
+    /// The sieve, if it is ready for `position`.
+    pub(super) fn sieve_for(&self, position: &Position) -> Option<&SieveSearch> {
+        self.sieve.as_ref().filter(|sieve| sieve.covers(position, self.quotient()))
     }
 }
 
-/// What a deepening looks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Find {
-    /// The outcomes of the lines that are not proved. Each round is reported.
-    Outcomes,
-    /// The distances of those that are. It is too short to report, or to share among threads.
-    Distances,
-}
-
-/// The solver's parts and what it was asked, none of which an analysis changes.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub rules: &'a Rules,
-    pub eval: Eval,
-    pub threads: Threads,
-    pub theory: &'a dyn Theory,
-    /// The same theory, if the heaps are independent.
-    pub heap_theory: Option<&'a HeapTheory>,
-    pub tables: &'a Tables,
-    pub position: &'a Position,
-    pub request: &'a Request,
-    /// Is given the best lines so far, after each round of deepening.
-    pub on_round: &'a dyn Fn(&[Solution]),
-}
-
-impl<'a> Context<'a> {
-    /// The search with the sieve, with the quotient that it may use, if it is ready for `position`.
-    pub fn sieve(self, position: &Position) -> Option<(&'a SieveSearch, Option<&'a Quotient>)> {
-        let quotient =
-            self.heap_theory.and_then(HeapTheory::quotient).filter(|_| self.eval == Eval::Exact);
-        let sieve = self.tables.sieve.as_ref().filter(|sieve| sieve.covers(position, quotient))?;
-        Some((sieve, quotient))
-    }
-}
-
-/// An analysis on boards of type `B`.
+/// The work on one position, on boards of type `B`.
 pub(super) struct Analysis<'a, B> {
-    pub context: Context<'a>,
+    solver: &'a Solver,
+    game: &'a Game,
+    position: &'a Position,
+    request: &'a Request,
+    on_round: &'a dyn Fn(&[Solution]),
+    /// Theory often answers with no board at all, so it is made only when it is needed.
+    board: LazyCell<B, &'a dyn Fn() -> B>,
     /// The plies to the horizon.
-    pub depth: u32,
-    /// Usually there is just one, with no move, which stands for the whole position.
-    pub root_moves: Vec<RootMove>,
+    depth: u32,
+    /// Usually there is just one, which stands for the whole position.
+    root_moves: Vec<RootMove>,
     /// Whether a search to a depth ended short of it, because its positions were used up.
-    pub over_budget: bool,
-    /// What theory says of a board's position.
-    pub known: OutcomeOf<'a, B>,
-    /// Theory often answers with no board at all, so the first is made only when it is needed.
-    new_board: &'a dyn Fn() -> B,
-    board: OnceCell<B>,
+    over_budget: bool,
 }
 
 impl<'a, B: HeapBoard> Analysis<'a, B> {
     pub fn new(
-        context: Context<'a>,
+        solver: &'a Solver,
+        position: &'a Position,
         limits: &Limits,
-        new_board: &'a dyn Fn() -> B,
-        known: OutcomeOf<'a, B>,
+        request: &'a Request,
+        on_round: &'a dyn Fn(&[Solution]),
+        board: &'a dyn Fn() -> B,
     ) -> Self {
+        let (game, board) = (&solver.rules.game, LazyCell::new(board));
         let depth = limits.depth.unwrap_or(u64::MAX).min(Limits::MAX_LINE.into()) as u32;
-        let root_moves = RootMove::for_each(&context.request.candidates);
+        let root_moves = RootMove::for_each(&request.candidates);
         Self {
-            context,
+            solver,
+            game,
+            position,
+            request,
+            on_round,
+            board,
             depth,
             root_moves,
             over_budget: false,
-            known,
-            new_board,
-            board: OnceCell::new(),
         }
     }
 
-    /// The best lines, with the best first. `prepared` is the reason why theory falls short of
-    /// the position, if it does, or else why its work was stopped.
+    /// The best lines, with the best first. `prepared` is what [`Solver::prepare`] gave.
     pub fn run(
         mut self,
         prepared: Result<Option<String>, Halt>,
-        budget: &mut Budget,
+        mut budget: Budget,
     ) -> Vec<Solution> {
-        let halt = prepared.as_ref().err().cloned().or_else(|| self.work(budget).err());
+        let (why_no_theory, halt) = match prepared {
+            Ok(why_no_theory) => (why_no_theory, self.search(&mut budget).err()),
+            Err(halt) => (None, Some(halt)),
+        };
         let mut solutions = self.solutions(budget.nodes());
         let best = &mut solutions[0];
-        (best.halt, best.over_budget) = (halt.clone(), self.over_budget);
         if !best.outcome.is_proved() {
-            let theory = prepared.ok().flatten();
-            let search = halt
-                .map(|halt| halt.to_string())
-                .or_else(|| theory.as_ref().and(self.why_hopeless()));
-            let reasons: Vec<String> = theory.into_iter().chain(search).collect();
-            best.why_unknown = (!reasons.is_empty()).then(|| reasons.join(", and "));
+            let hopeless = || why_no_theory.as_ref().and_then(|_| self.why_hopeless());
+            let why_no_search = halt.as_ref().map(Halt::to_string).or_else(hopeless);
+            let reasons = why_no_theory.into_iter().chain(why_no_search);
+            best.why_unknown = reasons.reduce(|first, second| format!("{first}, and {second}"));
         }
+        (best.halt, best.over_budget) = (halt, self.over_budget);
         solutions
     }
 
-    fn work(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let Context { eval, request, .. } = self.context;
+    fn search(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         if self.depth == 0 {
             return Ok(());
         }
-        if request.lines > 1 && request.candidates.is_empty() {
-            self.choose_ranked_lines(budget)?;
+        if self.request.lines > 1 && self.request.candidates.is_empty() {
+            self.choose_ranked_turns(budget)?;
         }
         self.find_outcomes(budget)?;
-        if eval == Eval::Exact && request.distances {
+        if self.solver.eval == Eval::Exact && self.request.distances {
             self.find_distances(budget)?;
         }
         Ok(())
     }
 
-    /// A line for each turn, or if they are too many, for the best and the first of the others.
-    fn choose_ranked_lines(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let Context { rules, theory, eval, position, request, .. } = self.context;
-        let mut turns: Vec<Turn> = rules.game.turns(position).take(MAX_RANKED + 1).collect();
-        if turns.len() > MAX_RANKED {
-            self.find_outcomes(budget)?;
-            let mut best = Vec::new();
-            if eval == Eval::Exact && theory.outcome(position) == Outcome::Win {
-                best = theory.winning_turns(position, request.lines, budget.limits()).turns;
-            }
-            best.extend(
-                self.solutions(0).swap_remove(0).best.filter(|found| !best.contains(found)),
-            );
-            turns.retain(|other| !best.contains(other));
-            turns.splice(..0, best);
-        }
-        self.root_moves = RootMove::for_each(&turns);
-        Ok(())
-    }
-
     fn find_outcomes(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let Context { eval, request, .. } = self.context;
-        if eval == Eval::Exact {
-            self.ask_theory(budget.limits())?;
+        let has_depth = budget.limits().depth.is_some();
+        if self.solver.eval == Eval::None {
+            return if self.request.deepens || has_depth {
+                self.deepen(self.board.clone(), Find::Ends, budget)
+            } else {
+                self.prove(budget)
+            };
         }
-        match (Driver::choose(eval, budget.limits(), request), eval) {
-            (Driver::ToProof, Eval::None) => self.prove(budget),
-            (Driver::ToProof, Eval::Exact) => self.prove_within(u64::MAX, budget),
-            (Driver::ToDepth, _) => self.search_to_depth(budget),
-            (Driver::UntilForced, Eval::None) => self.deepen(&NoEvaluator, budget, Find::Outcomes),
-            (Driver::UntilForced, Eval::Exact) => budget
-                .allowing(MATE_NODES, |budget| {
-                    self.deepen(&PruneOnly(self.known), budget, Find::Outcomes)
-                })
-                .map(drop),
+        self.ask_theory(budget.limits())?;
+        if self.request.mate {
+            let board = self.with_theory(AskTheory::ToPrune);
+            budget.allowing(MATE_NODES, |budget| self.deepen(board, Find::Ends, budget)).map(drop)
+        } else if has_depth {
+            self.search_to_depth(budget)
+        } else {
+            self.prove_within(u64::MAX, budget)
         }
     }
 
     fn ask_theory(&mut self, limits: &Limits) -> Result<(), Halt> {
-        let Context { rules, theory, position, .. } = self.context;
-        let mut heaps_seen = 0;
-        for line in &mut self.root_moves {
-            if let Some(first) = &line.first {
+        let Self { solver: Solver { theory, .. }, game, position, .. } = *self;
+        for (count, root) in (1..).zip(&mut self.root_moves) {
+            if let Some(first) = &root.first {
                 // A position of ordinary size gets its perfect move however soon it is stopped.
-                heaps_seen += position.heaps().len();
-                if heaps_seen > HEAPS_BEFORE_A_STOP {
+                if count * position.heaps().len() > HEAPS_BEFORE_A_STOP {
                     limits.check()?;
                 }
-                line.decide(
-                    theory.outcome(&rules.game.after(position, first)),
-                    None,
-                    DecidedBy::Theory,
-                );
+                root.decide(theory.outcome(&game.after(position, first)), None, DecidedBy::Theory);
             } else {
                 let outcome = theory.outcome(position);
                 if outcome != Outcome::Win {
-                    line.decide(outcome, None, DecidedBy::Theory);
+                    root.decide(outcome, None, DecidedBy::Theory);
                 } else if let Some(winning) = theory.winning_turn(position) {
                     // A win for which theory names no turn is left to the search, which soon finds one.
-                    line.decide(outcome, Some(winning), DecidedBy::Theory);
+                    root.decide(outcome, Some(winning), DecidedBy::Theory);
                 }
             }
-            if line.outcome.is_proved() && limits.depth.is_none() {
-                line.depth = 1;
+            if root.is_proved() && limits.depth.is_none() {
+                root.found.depth = 1;
             }
         }
         Ok(())
     }
 
-    fn find_distances(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let Context { rules, position, request, .. } = self.context;
-        let nodes = self.scaled(if request.mate { MATE_NODES } else { DISTANCE_NODES }, 32);
-        // With more moves than positions to spend, only a move that ends the game at once could be
-        // found. A game of independent heaps tries such large takes first, and other games do not.
-        let is_in_reach =
-            rules.game.has_independent_heaps() || rules.game.fewest_options(position) <= nodes;
-        if is_in_reach
-            && self
-                .root_moves
-                .iter()
-                .any(|line| line.outcome.is_proved() && line.distance.is_none())
-        {
-            budget.allowing(nodes, |budget| {
-                self.deepen(&PruneOnly(self.known), budget, Find::Distances)
-            })?;
-        }
-        Ok(())
-    }
-
-    /// A board at the analysed position.
-    pub fn board(&self) -> B {
-        self.board.get_or_init(self.new_board).clone()
-    }
-
-    /// A board at the position that `line` searches.
-    pub fn board_of(&self, line: &RootMove) -> B {
-        let mut board = self.board();
-        line.first.iter().for_each(|first| board.make(&B::move_of(self.context.position, first)));
-        board
-    }
-
-    pub fn is_proved(&self) -> bool {
-        self.root_moves.iter().all(|line| line.outcome.is_proved())
-    }
-
-    /// The best lines so far, with the best first.
-    pub fn solutions(&self, nodes: u64) -> Vec<Solution> {
-        let Context { rules, eval, position, request, .. } = self.context;
-        let mut ranked: SmallVec<[&RootMove; 1]> = self.root_moves.iter().collect();
-        ranked.sort_by_key(|line| line.rank());
-        let solution = |line: &&RootMove| {
-            let mut solution = line.solution(nodes);
-            // At depth 0 nothing is looked at, not even theory.
-            if line.first.is_none()
-                && !line.outcome.is_proved()
-                && eval == Eval::Exact
-                && self.depth > 0
-            {
-                solution.best = self.guess(line.depth).or(solution.best);
-            }
-            solution.best = solution.best.or_else(|| rules.game.slowest_turn(position));
-            solution
-        };
-        ranked.iter().take(request.lines).map(solution).collect()
-    }
-
-    /// Theory looks at every heap of every position, so a position with many heaps is allowed fewer
-    /// of them: half of `nodes` if it has `heaps` heaps, a third if it has twice as many, and so on.
-    pub fn scaled(&self, nodes: u64, heaps: u64) -> u64 {
-        nodes / (1 + self.context.position.heaps().len() as u64 / heaps)
-    }
-
-    /// Why a search to a proof has next to no chance, if that is so.
-    fn why_hopeless(&self) -> Option<String> {
-        let Context { rules, heap_theory, position, .. } = self.context;
-        let game = &rules.game;
-        let has_sieve =
-            game.has_independent_heaps() && position.largest_heap() <= SieveSearch::LARGEST_HEAP;
-        if has_sieve {
-            None
-        } else if game.splits() || heap_theory.is_some_and(|theory| theory.quotient().is_none()) {
-            Some(format!("search is hopeless past heap {}", SieveSearch::LARGEST_HEAP))
-        } else if game.as_code().is_some() {
-            None
-        } else {
-            let too_many = rules.game.turns(position).nth(MAX_HOPEFUL_TURNS).is_some();
-            too_many
-                .then(|| format!("search is hopeless among more than {MAX_HOPEFUL_TURNS} moves"))
-        }
-    }
-}
-
-/// [`Driver::ToDepth`].
-impl<B: HeapBoard> Analysis<'_, B> {
     /// Stops at the last depth that fits in the budget, and then sets `over_budget`.
     fn search_to_depth(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let allowed = self.scaled(DEPTH_NODES, 2);
-        let rounds = budget.allowing(allowed, |budget| {
-            if self.is_proved() {
+        let searched = budget.allowing(allowed, |budget| {
+            if self.root_moves.iter().all(RootMove::is_proved) {
                 // Theory knows the answer. The user asked for m plies, so they are searched all the same.
-                self.search_full_depth(budget, allowed)
-            } else if self.context.theory.outcome(self.context.position) == Outcome::Win
+                self.search_each_depth(allowed, budget)
+            } else if self.solver.theory.outcome(self.position) == Outcome::Win
                 && self.root_moves[0].first.is_none()
             {
                 // Theory names no winning turn, and deepening would end at depth 0 without one.
-                self.prove(budget).map(|()| true)
+                self.prove(budget)
             } else {
-                self.deepen(&AtHorizon(self.known), budget, Find::Outcomes).map(|()| true)
+                self.deepen(self.with_theory(AskTheory::AtHorizon), Find::Outcomes, budget)
             }
         });
-        let is_finished = match rounds {
-            Ok(searched_all) => searched_all == Some(true),
-            Err(Halt::LineTooLong) => false,
-            Err(halt) => return Err(halt),
-        };
-        if is_finished {
-            return Ok(());
+        if let Ok(None) | Err(Halt::LineTooLong) = searched {
+            self.over_budget = true;
+            // A search with no horizon is often far cheaper, so one is tried within 4^depth positions.
+            return self.prove_within(4_u64.saturating_pow(self.depth), budget);
         }
-        self.over_budget = true;
-        // A search with no horizon is often far cheaper, so one is tried within 4^depth positions.
-        self.prove_within(4_u64.saturating_pow(self.depth), budget)
+        searched.map(drop)
     }
 
-    /// Theory knows every position at the horizon, so each round gives a win or a loss for each line.
-    /// Says whether every round was searched, which it is not if one is sure to need more than
-    /// `allowed` positions.
-    fn search_full_depth(&mut self, budget: &mut Budget, allowed: u64) -> Result<bool, Halt> {
-        let Context { theory, tables, position, .. } = self.context;
-        let orders_all = theory.names_turns_quickly(position);
-        let board = &mut TheoryFirst::new(self.board(), theory, self.known, orders_all);
-        // Each open line, with the depth of its next round.
-        let mut open: Vec<(usize, u32)> = (0..self.root_moves.len())
-            .map(|index| (index, 1 - self.root_moves[index].offset()))
-            .collect();
-        while !open.is_empty() {
-            let mut still_open = Vec::new();
-            for (index, depth) in open {
-                if self.fewest_nodes(&self.root_moves[index], depth) > allowed {
-                    return Ok(false);
+    /// The m-ply minimax. Theory knows every position at the horizon, so each depth gives a win or a
+    /// loss, and a search that is stopped keeps the last depth that it finished. A depth that is sure
+    /// to need more than `allowed` positions is not begun.
+    fn search_each_depth(&mut self, allowed: u64, budget: &mut Budget) -> Result<(), Halt> {
+        let Self { solver, game, position, .. } = *self;
+        let board = &mut self.with_theory(AskTheory::AtHorizon);
+        board.orders_moves = solver.theory.names_turns_quickly(position);
+        // Once all the play that matters ends before the horizon, a deeper search would be the same.
+        let is_open = |root: &RootMove| root.found.decided_by != DecidedBy::Search;
+        let offset = self.root_moves[0].offset();
+        let (mut depth, last) = (1 - offset, self.depth - offset);
+        loop {
+            for root in self.root_moves.iter_mut().filter(|root| is_open(root)) {
+                if root.fewest_nodes(game, position, depth) > allowed {
+                    return Err(Halt::Nodes);
                 }
-                let line = &mut self.root_moves[index];
-                let as_move = |turn: &Turn| B::move_of(position, turn);
-                let first = line.first.as_ref().map(as_move);
-                if first.is_some() {
+                let first = root.first.as_ref().map(|turn| B::move_of(position, turn));
+                if let Some(first) = &first {
                     budget.spend(1)?;
+                    board.make(first);
                 }
-                let round = board.within(first, line.reply().map(as_move), |board| {
-                    FullDepth::search(
-                        board,
-                        &tables.outcomes,
-                        &AtHorizon(self.known),
-                        budget,
-                        depth,
-                    )
-                })?;
-                let winning = round
-                    .answer
-                    .best
-                    .as_ref()
-                    .filter(|_| round.answer.outcome == Outcome::Win && line.first.is_none());
-                let decided_by =
-                    if round.reached_the_end { DecidedBy::Search } else { DecidedBy::Theory };
-                line.decide(
-                    round.answer.outcome,
-                    winning.and_then(|best| B::turn_of(position, best)),
+                board.first_move = root.best_reply().map(|turn| B::move_of(position, turn));
+                let cache = &mut DepthCache::new(&solver.table);
+                let goal = Goal { prove: Prove::Outcome, depth: Some(depth) };
+                let answer = Search { board, cache, budget }.minimax(goal)?;
+
+                let saw_the_end = board.result().is_some() || depth > 0 && !cache.met_horizon();
+                let decided_by = if saw_the_end { DecidedBy::Search } else { DecidedBy::Theory };
+                let best = answer.best.filter(|_| first.is_none());
+                root.decide(
+                    answer.outcome,
+                    best.and_then(|best| B::turn_of(position, &best)),
                     decided_by,
                 );
-                line.depth = depth + line.offset();
-                still_open
-                    .extend(round.next(self.depth - line.offset()).map(|depth| (index, depth)));
+                root.found.depth = (depth + offset).into();
+                first.inspect(|first| board.unmake(first));
             }
-            open = still_open;
+            if depth == last || !self.root_moves.iter().any(is_open) {
+                return Ok(());
+            }
+            depth = next_depth(depth + 1).min(last);
         }
-        Ok(true)
     }
 
-    /// A lower bound on the positions that a round visits. Every move of the first lost position on
-    /// the line must be tried.
-    fn fewest_nodes(&self, line: &RootMove, depth: u32) -> u64 {
-        let Context { rules, position, .. } = self.context;
-        let is_won = line.negated_by_first(line.outcome) == Outcome::Win;
-        if depth <= u32::from(is_won) || is_won && line.reply().is_none() {
-            return 0;
-        }
-        let mut lost = position.clone();
-        line.turns.iter().for_each(|turn| rules.game.play(&mut lost, turn));
-        rules.game.fewest_options(&lost)
-    }
-}
-
-/// [`Driver::ToProof`].
-impl<B: HeapBoard> Analysis<'_, B> {
     /// Proves what is still unknown, if about `nodes` positions are enough.
     fn prove_within(&mut self, mut nodes: u64, budget: &mut Budget) -> Result<(), Halt> {
-        if self.is_proved() {
+        if self.root_moves.iter().all(RootMove::is_proved) {
             return Ok(());
         }
         if self.why_hopeless().is_some() {
@@ -437,150 +331,325 @@ impl<B: HeapBoard> Analysis<'_, B> {
         budget.allowing(nodes, |budget| self.prove(budget)).map(drop)
     }
 
-    /// Proves the lines in order, until enough of them win.
+    /// Proves the root moves in order, until enough of them win.
     fn prove(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let mut wins = self.root_moves.iter().filter(|line| line.outcome == Outcome::Win).count();
+        let mut wins = self.root_moves.iter().filter(|root| root.is_won()).count();
         for index in 0..self.root_moves.len() {
-            if wins >= self.context.request.lines || self.root_moves[index].outcome.is_proved() {
+            if wins >= self.request.lines || self.root_moves[index].is_proved() {
                 continue;
             }
-            let SearchResult { outcome, best } =
-                self.prove_line(&self.root_moves[index], budget)?;
-            let line = &mut self.root_moves[index];
-            line.decide(outcome, best.filter(|_| outcome == Outcome::Win), DecidedBy::Search);
+            let answer = self.prove_after(self.root_moves[index].first.as_ref(), budget)?;
+            let root = &mut self.root_moves[index];
+            root.decide(answer.outcome, answer.best, DecidedBy::Search);
             if budget.limits().depth.is_none() {
-                line.depth =
-                    ((budget.longest_line() as u32).min(self.depth - 1) + line.offset()).max(1);
+                let longest = (budget.longest_line() as u32).min(self.depth - 1);
+                root.found.depth = (longest + root.offset()).max(1).into();
             }
-            wins += usize::from(line.outcome == Outcome::Win);
+            wins += usize::from(root.is_won());
         }
         Ok(())
     }
 
-    fn prove_line(&self, line: &RootMove, budget: &mut Budget) -> Result<SearchResult<Turn>, Halt> {
-        let Context { rules, eval, tables, threads, position, .. } = self.context;
-        let after = line.first.as_ref().map(|first| rules.game.after(position, first));
-        let position = after.as_ref().unwrap_or(position);
-        match (self.context.sieve(position), eval) {
-            (Some((sieve, quotient)), _) => {
-                sieve.prove(position, quotient, &tables.outcomes, threads, budget)
-            }
-            (None, Eval::Exact) => {
-                self.prove_on_board(line, position, &AtEveryPosition(self.known), budget)
-            }
-            (None, Eval::None) => self.prove_on_board(line, position, &NoEvaluator, budget),
+    /// Searches the position after `first` to a proof, with the sieve if that is ready for it.
+    fn prove_after(
+        &self,
+        first: Option<&Turn>,
+        budget: &mut Budget,
+    ) -> Result<SearchResult<Turn>, Halt> {
+        let Solver { table, threads, theory, eval, .. } = self.solver;
+        let after = first.map(|first| self.game.after(self.position, first));
+        let position = after.as_ref().unwrap_or(self.position);
+        if let Some(sieve) = self.solver.sieve_for(position) {
+            return sieve.prove(position, self.solver.quotient(), table, *threads, budget);
+        }
+        let mut board = self.board.clone();
+        first.inspect(|first| board.make(&B::move_of(self.position, first)));
+        let cache = &mut TableCache { table, keeps_distances: false };
+        let SearchResult { outcome, best } = if *eval == Eval::Exact {
+            let board = &mut WithTheory::new(board, theory, AskTheory::Everywhere);
+            Search { board, cache, budget }.minimax_on(*threads, Goal::PROOF)?
+        } else {
+            Search { board: &mut board, cache, budget }.minimax_on(*threads, Goal::PROOF)?
+        };
+        Ok(SearchResult { outcome, best: best.and_then(|best| B::turn_of(position, &best)) })
+    }
+
+    /// Why a search to a proof has next to no chance, if that is so.
+    fn why_hopeless(&self) -> Option<String> {
+        let Self { solver, game, position, .. } = *self;
+        let lacks_values = solver.theory.heaps().is_some() && solver.quotient().is_none();
+        if SieveSearch::suits(game, position) {
+            None
+        } else if game.splits() || lacks_values {
+            Some(format!("search is hopeless past heap {}", SieveSearch::LARGEST_HEAP))
+        } else if game.as_code().is_none() && game.turns(position).nth(MAX_HOPEFUL_TURNS).is_some()
+        {
+            Some(format!("search is hopeless among more than {MAX_HOPEFUL_TURNS} moves"))
+        } else {
+            None
         }
     }
 
-    fn prove_on_board(
-        &self,
-        line: &RootMove,
-        position: &Position,
-        evaluator: &(impl Evaluator<B> + Sync),
-        budget: &mut Budget,
-    ) -> Result<SearchResult<Turn>, Halt> {
-        let cache = &mut TableCache::new(&self.context.tables.outcomes, false);
-        let search = Search { board: &mut self.board_of(line), cache, evaluator, budget };
-        ParallelSearch { search, threads: self.context.threads }
-            .prove(|best| B::turn_of(position, &best))
+    fn find_distances(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let Self { game, position, request, .. } = *self;
+        let nodes = self.scaled(if request.mate { MATE_NODES } else { DISTANCE_NODES }, 32);
+        // With more moves than positions to spend, only a move that ends the game at once could be
+        // found. A game of independent heaps tries such large takes first, and other games do not.
+        let is_in_reach = game.has_independent_heaps() || game.fewest_options(position) <= nodes;
+        let lacks_distance = |root: &RootMove| root.is_proved() && root.found.distance.is_none();
+        if is_in_reach && self.root_moves.iter().any(lacks_distance) {
+            let board = self.with_theory(AskTheory::ToPrune);
+            budget.allowing(nodes, |budget| self.deepen(board, Find::Distances, budget))?;
+        }
+        Ok(())
     }
-}
 
-/// [`Driver::UntilForced`]. It also serves [`Driver::ToDepth`] where theory falls short.
-impl<B: HeapBoard> Analysis<'_, B> {
-    /// Deepens the lines that `find` is about, all in step.
-    fn deepen<E: Evaluator<B> + Sync>(
+    /// Deepens the root moves that `find` is about, all in step.
+    fn deepen(
         &mut self,
-        evaluator: &E,
-        budget: &mut Budget,
+        mut board: impl Keyed<Move = B::Move>,
         find: Find,
+        budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let Context { eval, tables, position, request, on_round, .. } = self.context;
-        let cache = &mut TableCache::new(&tables.outcomes, E::KEEPS_DISTANCES);
-        let threads = if find == Find::Outcomes { self.context.threads } else { Threads::ONE };
+        let Self { solver, game, position, request, .. } = *self;
+        let (is_main, keeps_distances) = (find != Find::Distances, find != Find::Outcomes);
+        let threads = if is_main { solver.threads } else { Threads::ONE };
         // A search for distances does not deepen the minimax that a depth asks for.
-        let counts_depth =
-            find == Find::Outcomes || budget.limits().depth.is_none() || request.mate;
-        let parallel = &mut ParallelSearch {
-            search: Search { board: &mut self.board(), cache, evaluator, budget },
-            threads,
+        let counts_depth = is_main || budget.limits().depth.is_none() || request.mate;
+        let cache = &mut TableCache { table: &solver.table, keeps_distances };
+        let search = &mut Search { board: &mut board, cache, budget };
+        let offset = self.root_moves[0].offset();
+        let tie_break =
+            request.tie_break.as_ref().filter(|_| solver.eval == Eval::None && offset == 0);
+        let start = |root: &RootMove| {
+            let at_the_end = solver.rules.play.outcome_with_no_move();
+            let tie_break = tie_break.map(|turn| B::move_of(position, turn));
+            Deepening::new(root.negate_if_after_first(root.found.outcome), at_the_end, tie_break)
         };
-        let tie_break = request
-            .tie_break
-            .as_ref()
-            .filter(|_| eval == Eval::None)
-            .map(|turn| B::move_of(position, turn));
-        let start = |line: &RootMove| {
-            Deepening::new(
-                line.negated_by_first(line.outcome),
-                tie_break.clone().filter(|_| line.first.is_none()),
-            )
-        };
-        let wanted = self
-            .root_moves
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| line.outcome.is_proved() == (find == Find::Distances));
-        let mut open: Vec<_> = wanted.map(|(index, line)| (index, start(line))).collect();
-        let (mut wins, mut reported) = (0, 0);
+        let wanted =
+            self.root_moves.iter().enumerate().filter(|(_, root)| root.is_proved() != is_main);
+        let mut open: Vec<_> = wanted.map(|(index, root)| (index, start(root))).collect();
+        let (last, mut wins, mut reported) = (self.depth - offset, 0, 0);
         loop {
             for (index, deepening) in &mut open {
                 // The first round visits no position, and so would never look at the limits.
-                parallel.search.budget.limits().check()?;
-                let line = &self.root_moves[*index];
-                let first = line.first.as_ref().map(|first| B::move_of(position, first));
-                if let Some(first) = &first {
-                    parallel.search.board.make(first);
+                search.budget.limits().check()?;
+                let root = &mut self.root_moves[*index];
+                let first = root.first.as_ref().map(|first| B::move_of(position, first));
+                first.as_ref().inspect(|first| search.board.make(first));
+                let advanced = deepening.advance(search, threads, last);
+                if counts_depth {
+                    root.found.depth = root.found.depth.max((deepening.deepest + offset).into());
                 }
-                let result = deepening.advance(parallel, self.depth - line.offset());
-                self.record(*index, deepening, E::KEEPS_DISTANCES, counts_depth);
-                result?;
-                if let Some(first) = &first {
-                    parallel.search.board.unmake(first);
+                if let Some((outcome, within)) = deepening.proof {
+                    if !root.is_proved() {
+                        root.found.outcome = root.negate_if_after_first(outcome);
+                        root.found.decided_by = DecidedBy::Search;
+                    }
+                    root.found.distance = keeps_distances.then_some((within + offset).into());
                 }
+                root.expect_moves::<B>(game, position, &deepening.line);
+                advanced?;
+                first.inspect(|first| search.board.unmake(first));
             }
-            let finished = open.extract_if(.., |(index, deepening)| {
-                deepening.is_finished(self.depth - self.root_moves[*index].offset())
-            });
-            wins += finished
-                .filter(|&(index, _)| self.root_moves[index].outcome == Outcome::Win)
-                .count();
+            let finished = open.extract_if(.., |(_, deepening)| deepening.is_finished(last));
+            wins += finished.filter(|&(index, _)| self.root_moves[index].is_won()).count();
             let Some(&(first_open, _)) = open.first().filter(|_| wins < request.lines) else {
                 return Ok(());
             };
-            if self.root_moves[first_open].depth > reported && find == Find::Outcomes {
-                reported = self.root_moves[first_open].depth;
-                on_round(&self.solutions(parallel.search.budget.nodes()));
+            let depth = self.root_moves[first_open].found.depth;
+            if is_main && depth > reported && game.fault().is_none() {
+                reported = depth;
+                (self.on_round)(&self.solutions(search.budget.nodes()));
             }
         }
     }
 
-    /// Copies what a deepening has found into its line, with its moves put on the user's heaps.
-    fn record(
-        &mut self,
-        index: usize,
-        deepening: &Deepening<B::Move>,
-        keeps_distances: bool,
-        counts_depth: bool,
-    ) {
-        let (Context { rules, position, .. }, line) = (self.context, &mut self.root_moves[index]);
-        if counts_depth {
-            line.depth = line.depth.max(deepening.deepest() + line.offset());
-        }
-        if let Some((outcome, within)) = deepening.proof() {
-            if !line.outcome.is_proved() {
-                (line.outcome, line.decided_by) =
-                    (line.negated_by_first(outcome), DecidedBy::Search);
+    /// A root move for each turn, or if they are too many, for the best and the first of the others.
+    fn choose_ranked_turns(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let Self { solver, game, position, request, .. } = *self;
+        let mut turns: Vec<Turn> = game.turns(position).take(MAX_RANKED + 1).collect();
+        if turns.len() > MAX_RANKED {
+            self.find_outcomes(budget)?;
+            let mut best = Vec::new();
+            if solver.known_outcome(position) == Outcome::Win {
+                best = solver.theory.winning_turns(position, request.lines, budget.limits()).turns;
             }
-            line.distance = keeps_distances.then_some(within + line.offset());
+            let found = self.solutions(0).swap_remove(0).best;
+            best.extend(found.filter(|found| !best.contains(found)));
+            turns.retain(|other| !best.contains(other));
+            turns.splice(..0, best);
         }
-        if !deepening.line().is_empty() {
+        self.root_moves = RootMove::for_each(&turns);
+        Ok(())
+    }
+
+    /// The best lines so far, with the best first: quick wins, wins, unknowns, losses, and last the
+    /// losses known to come soon.
+    fn solutions(&self, nodes: u64) -> Vec<Solution> {
+        let mut ranked: SmallVec<[&RootMove; 1]> = self.root_moves.iter().collect();
+        ranked.sort_by_key(|RootMove { found, .. }| {
+            let plies = found.distance.map_or(i64::MAX, u64::cast_signed);
+            (Reverse(found.outcome), found.outcome.sign() * plies)
+        });
+        // At depth 0 nothing is looked at, not even theory.
+        let guesses = self.solver.eval == Eval::Exact && self.depth > 0;
+        let solution = |root: &&RootMove| {
+            let mut solution = Solution { nodes, ..root.found.clone() };
+            if guesses && root.first.is_none() && !root.is_proved() {
+                solution.best = self.guess(solution.depth as u32).or(solution.best);
+            }
+            solution.best = solution.best.or_else(|| self.game.slowest_turn(self.position));
+            solution
+        };
+        ranked.iter().take(self.request.lines).map(solution).collect()
+    }
+
+    /// A turn that is not known to lose, nor lost within the `depth` that was searched.
+    ///
+    /// With large heaps about, a misère game mostly goes as its normal game does. So the guess is a
+    /// move that would win in normal play, or failing that the slowest turn, which keeps the position
+    /// hard.
+    fn guess(&self, depth: u32) -> Option<Turn> {
+        /// The most moves that are put first because they would win in normal play.
+        const MAX_LIKELY: usize = 64;
+        /// The most moves that are looked up among the sieve's proofs, and then on the board.
+        const MAX_LOOKED_UP: usize = 4096;
+        const MAX_TRIED: usize = 128;
+        /// Positions in which to confirm, mostly from the table, that a turn is not lost.
+        const CHECK_NODES: u64 = 2_000;
+
+        let Self { solver: solver @ Solver { theory, table, .. }, game, position, .. } = *self;
+        let likely = theory.heaps().map(|heaps| heaps.normal_play_turns(position, MAX_LIKELY));
+        let turns = likely.into_iter().flatten().chain(game.slowest_turn(position));
+        // The sieve keeps its proofs by reduced positions, which the board's keys miss.
+        let sieve = solver.sieve_for(position);
+        let refuter = sieve.map(|sieve| sieve.refuter(position, solver.quotient(), table));
+        let standing = turns.chain(game.turns(position)).take(MAX_LOOKED_UP).filter(|turn| {
+            !refuter.as_ref().is_some_and(|refutes| refutes(MoveBySize::of(position, turn)))
+        });
+        let limits =
+            Limits { nodes: Some(self.scaled(CHECK_NODES, 32).max(1)), ..Limits::default() };
+        let search = &mut Search {
+            board: &mut self.with_theory(AskTheory::Everywhere),
+            cache: &mut TableCache { table, keeps_distances: false },
+            budget: &mut Budget::from(&limits),
+        };
+        let goal = Goal::within(Outcome::Win, depth.saturating_sub(1));
+        for turn in standing.take(MAX_TRIED) {
+            let played = B::move_of(position, &turn);
+            search.board.make(&played);
+            let loses = table.proved(search.board.key()) == Outcome::Win
+                || search.board.evaluate(goal) == Outcome::Win
+                || search.minimax(goal).ok()?.outcome == Outcome::Win;
+            if !loses {
+                return Some(turn);
+            }
+            search.board.unmake(&played);
+        }
+        None
+    }
+
+    /// A board at the analysed position, which theory evaluates.
+    fn with_theory(&self, asks: AskTheory) -> WithTheory<'a, B> {
+        WithTheory::new(self.board.clone(), &self.solver.theory, asks)
+    }
+
+    /// Theory looks at every heap of every position, so a position with many heaps is allowed fewer
+    /// of them: half of `nodes` if it has `heaps` heaps, a third if it has twice as many, and so on.
+    fn scaled(&self, nodes: u64, heaps: u64) -> u64 {
+        nodes / (1 + self.position.heaps().len() as u64 / heaps)
+    }
+}
+
+/// What a deepening looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Find {
+    /// The outcomes that are not known yet, with theory at the horizon.
+    Outcomes,
+    /// The same outcomes and their distances, by lines that are played to the end of the game.
+    Ends,
+    /// The distances of the known outcomes. It is too short to report, or to share among threads.
+    Distances,
+}
+
+/// What is found of the analysed position, or for `MultiPV` and `searchmoves`, of one move in it.
+struct RootMove {
+    /// That move. The search then starts at the position after it.
+    first: Option<Turn>,
+    /// For the player to move in the analysed position.
+    found: Solution,
+}
+
+impl RootMove {
+    /// One for each turn, or with no turns, one for the whole position.
+    fn for_each(turns: &[Turn]) -> Vec<Self> {
+        let firsts = turns.iter().cloned().map(Some).chain(turns.is_empty().then_some(None));
+        let new = |first: Option<Turn>| Self {
+            found: Solution { best: first.clone(), ..Solution::default() },
+            first,
+        };
+        firsts.map(new).collect()
+    }
+
+    fn is_proved(&self) -> bool {
+        self.found.outcome.is_proved()
+    }
+
+    fn is_won(&self) -> bool {
+        self.found.outcome == Outcome::Win
+    }
+
+    /// The plies from the analysed position to the one where the search starts.
+    fn offset(&self) -> u32 {
+        self.first.is_some().into()
+    }
+
+    /// Turns an outcome where the search starts into one in the analysed position, or back.
+    fn negate_if_after_first(&self, outcome: Outcome) -> Outcome {
+        if self.first.is_some() { -outcome } else { outcome }
+    }
+
+    /// The best turn that is known where the search starts.
+    fn best_reply(&self) -> Option<&Turn> {
+        self.found.line().nth(self.offset() as usize)
+    }
+
+    /// Records the outcome where the search starts, and the best turn there if that wins.
+    fn decide(&mut self, outcome: Outcome, best: Option<Turn>, decided_by: DecidedBy) {
+        if outcome.is_proved() {
+            self.found.outcome = self.negate_if_after_first(outcome);
+            self.found.decided_by = decided_by;
+            self.expect(best.filter(|_| outcome == Outcome::Win));
+        }
+    }
+
+    /// Records the play that is expected from where the search starts.
+    fn expect(&mut self, turns: impl IntoIterator<Item = Turn>) {
+        let mut turns = self.first.iter().cloned().chain(turns);
+        (self.found.best, self.found.continuation) = (turns.next(), turns.collect());
+    }
+
+    /// The same for a board's moves, if there are any, which are put on the user's heaps.
+    fn expect_moves<B: HeapBoard>(&mut self, game: &Game, position: &Position, moves: &[B::Move]) {
+        if !moves.is_empty() {
             let mut reached = position.clone();
-            line.first.iter().for_each(|first| rules.game.play(&mut reached, first));
-            line.turns.truncate(line.offset() as usize);
-            line.turns.extend(deepening.line().iter().map_while(|played| {
-                B::turn_of(&reached, played).inspect(|turn| rules.game.play(&mut reached, turn))
+            self.first.iter().for_each(|first| game.play(&mut reached, first));
+            self.expect(moves.iter().map_while(|played| {
+                B::turn_of(&reached, played).inspect(|turn| game.play(&mut reached, turn))
             }));
         }
+    }
+
+    /// A lower bound on the positions that a search to `depth` visits. Every move of the first lost
+    /// position on the line must be tried.
+    fn fewest_nodes(&self, game: &Game, position: &Position, depth: u32) -> u64 {
+        let is_won = self.negate_if_after_first(self.found.outcome) == Outcome::Win;
+        if depth <= u32::from(is_won) || is_won && self.best_reply().is_none() {
+            return 0;
+        }
+        let mut lost = position.clone();
+        self.found.line().for_each(|turn| game.play(&mut lost, turn));
+        game.fewest_options(&lost)
     }
 }

@@ -10,9 +10,10 @@ use super::board::HeapBoard;
 use crate::collections::Stack;
 use crate::game::{Game, Position, Rules, Turn, Turns};
 use crate::search::{
-    Board, Budget, Cache, Goal, Halt, Key, Keyed, NoEvaluator, Outcome, Prove, Search, TableCache,
+    Board, Budget, Cache, Goal, Halt, Key, Keyed, Limits, Outcome, Prove, Search,
     TranspositionTable,
 };
+use crate::theory::Theory;
 
 /// The most heaps that the positions of one line may hold in all.
 const MAX_HEAPS_ON_A_LINE: usize = 1 << 25;
@@ -67,8 +68,7 @@ impl<'a> NumberedBoard<'a> {
     pub fn perft(&mut self, depth: u32, budget: &mut Budget) -> Result<u64, Halt> {
         let mut leaves = LeafCount(u64::from(depth == 0));
         let goal = Goal { prove: Prove::Everything, depth: Some(depth) };
-        Search { board: self, cache: &mut leaves, evaluator: &NoEvaluator, budget }
-            .minimax(goal)?;
+        Search { board: self, cache: &mut leaves, budget }.minimax(goal)?;
         Ok(leaves.0)
     }
 
@@ -93,7 +93,7 @@ impl<'a> NumberedBoard<'a> {
                 break;
             }
             for (key, sticks, turn) in batch.drain(..) {
-                match TableCache::proved(table, key) {
+                match table.proved(key) {
                     Outcome::Loss => return Box::new(std::iter::once(turn)),
                     Outcome::Win => losing = Some(turn),
                     Outcome::Unknown => unknown.push((sticks, turn)),
@@ -108,23 +108,15 @@ impl<'a> NumberedBoard<'a> {
 
     /// The most plies of a line from `position`, so that the board's memory stays bounded.
     pub fn max_line(position: &Position) -> usize {
-        MAX_HEAPS_ON_A_LINE / position.heaps().len().max(1)
-    }
-
-    pub fn current(&self) -> &Position {
-        &self.position
+        (MAX_HEAPS_ON_A_LINE / position.heaps().len().max(1)).min(Limits::MAX_LINE as usize)
     }
 
     fn key_of(&self, position: &Position) -> Key {
         let form = self.rules.game.standard_form(position);
         // In a sum, a heap's part is as much its place as its number is.
         let part = |index: usize| u64::from(form.parts().get(index).copied().unwrap_or(0));
-        let keys = form
-            .heaps()
-            .iter()
-            .enumerate()
-            .map(|(index, &size)| Key::at_quickly(part(index) << 32 | index as u64, size));
-        keys.fold(Key::default(), Key::add)
+        let key = |(index, &size)| Key::at_quickly(part(index) << 32 | index as u64, size);
+        form.heaps().iter().enumerate().map(key).fold(Key::default(), Key::add)
     }
 }
 
@@ -181,11 +173,6 @@ impl<'a> Board for NumberedBoard<'a> {
             self.on_the_line.get_or_insert_default().remove(&key);
         }
     }
-
-    /// The parity of the plies says which player is left without a turn.
-    fn may_end_in(&self, outcome: Outcome, plies: u32) -> bool {
-        (outcome == self.rules.play.outcome_with_no_move()) == plies.is_multiple_of(2)
-    }
 }
 
 impl Keyed for NumberedBoard<'_> {
@@ -201,6 +188,10 @@ impl Keyed for NumberedBoard<'_> {
 impl HeapBoard for NumberedBoard<'_> {
     fn position(&self) -> Position {
         self.position.clone()
+    }
+
+    fn outcome_by(&self, theory: &Theory) -> Outcome {
+        theory.outcome(&self.position)
     }
 
     fn move_of(_: &Position, turn: &Turn) -> Turn {

@@ -8,9 +8,10 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::{DecidedBy, Eval, Solution, Solver};
-use crate::game::{Formula, Play, Position, Sum, Theorem, Turn, join_list, pluralize};
+use super::{DecidedBy, Solution, Solver};
+use crate::game::{Formula, Part, Play, Position, Theorem, Turn, join_list, pluralize};
 use crate::search::{Limits, Outcome};
+use crate::theory::Theory;
 use crate::theory::quotient::Quotient;
 
 /// The most rows of [`Columns`].
@@ -24,7 +25,7 @@ const MAX_HEAPS_TRIED: usize = 100_000;
 const MAX_HEAPS_WRITTEN: usize = 12;
 
 /// Why a move wins, or why a position is lost. [`Solver::reason`] gives it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reason {
     /// Paragraphs: the rule in plain words, and then what it says of this position.
@@ -34,6 +35,8 @@ pub struct Reason {
     pub columns: Vec<Columns>,
     /// Where no rule explains the outcome, the loser's first few moves, each with its answer.
     pub replies: Vec<Reply>,
+    /// What proves the outcome, if that is theory which the text leaves out.
+    pub theory: Option<String>,
 }
 
 /// Numbers that are written in binary, one below another. The position is lost just if each column
@@ -69,7 +72,7 @@ pub struct Reply {
 
 impl Reason {
     fn only(sentence: String) -> Self {
-        Self { text: vec![sentence], columns: Vec::new(), replies: Vec::new() }
+        Self { text: vec![sentence], ..Self::default() }
     }
 }
 
@@ -118,7 +121,7 @@ enum Proof<'a> {
     /// The nim-value of each part of a sum.
     PartValues(Vec<u128>),
     /// The theorem of the one part of a sum whose nim-value is not known. The other parts cancel.
-    OnePart(usize, &'a dyn Theorem),
+    OnePart(Part<'a>, &'a dyn Theorem),
     Quotient(&'a Quotient),
     Theorem(&'a dyn Theorem),
     Search,
@@ -156,81 +159,69 @@ impl Solver {
     /// # Ok::<(), bouton::game::InputError>(())
     /// ```
     pub fn reason(&mut self, position: &Position, turn: Option<&Turn>, limits: &Limits) -> Reason {
-        let reason = self.find_reason(position, turn, limits);
-        // The replies may meet a fault in the rule that the proof did not.
-        match self.rules.game.fault() {
-            Some(fault) => Reason::only(format!("Nothing is proved: {fault}.")),
-            None => reason,
+        let game = self.rules.game.clone();
+        let mut solution = self.solve(position, limits, &mut |_| ());
+        if let Some(turn) = turn
+            && solution.outcome == Outcome::Win
+            && game.check_turn(position, turn).is_ok()
+            && self.solve(&game.after(position, turn), limits, &mut |_| ()).outcome == Outcome::Loss
+        {
+            solution.best = Some(turn.clone());
         }
+        self.reason_for(position, &solution, limits)
     }
 
-    fn find_reason(&mut self, position: &Position, turn: Option<&Turn>, limits: &Limits) -> Reason {
-        let game = self.rules.game.clone();
-        let solution = self.solve(position, limits, &mut |_| ());
+    /// The reason for a `solution` that this solver has just given.
+    pub(crate) fn reason_for(
+        &mut self,
+        position: &Position,
+        solution: &Solution,
+        limits: &Limits,
+    ) -> Reason {
+        let facts = self.explain(position, solution);
         if !solution.outcome.is_proved() || solution.decided_by == DecidedBy::GameOver {
-            return Reason::only(self.explain(position, &solution));
+            return Reason::only(facts);
         }
-        let is_won = solution.outcome == Outcome::Win;
-        let wins = |turn: &&Turn| {
-            is_won
-                && game.check_turn(position, turn).is_ok()
-                && self.solve(&game.after(position, turn), limits, &mut |_| ()).outcome
-                    == Outcome::Loss
-        };
-        let winning = turn.filter(wins).or(solution.best.as_ref().filter(|_| is_won));
-        let lost = winning.map_or_else(|| position.clone(), |turn| game.after(position, turn));
-
+        let winning = solution.best.as_ref().filter(|_| solution.outcome == Outcome::Win);
+        let after = winning.map(|turn| self.rules.game.after(position, turn));
+        let lost = after.as_ref().unwrap_or(position);
         let proof = self.proof(position);
-        let mut text = self.rule(&proof);
-        if text.is_empty() {
-            return self.reason_by_replies(winning, &lost, limits);
-        }
-        text.push(self.facts(&proof, position, winning));
-        let mut columns = Vec::from_iter(self.columns(&proof, position, "Now".to_owned()));
-        if let Some(turn) = winning {
-            let proof_after = self.proof(&lost);
-            columns.extend(self.columns(&proof_after, &lost, format!("After {turn}")));
-            // A theorem speaks of one position at a time.
-            if matches!(proof, Proof::Theorem(_) | Proof::OnePart(..)) {
-                let facts = self.facts(&proof_after, &lost, None);
-                text.push(format!("The move {turn} leaves {}. {facts}", self.written(&lost)));
+        let mut reason = Reason { text: self.rule(&proof), ..Reason::default() };
+        if reason.text.is_empty() {
+            reason = self.reason_by_replies(winning, lost, limits);
+            reason.theory = (solution.decided_by == DecidedBy::Theory).then_some(facts);
+        } else {
+            reason.text.push(facts);
+            reason.columns.extend(self.columns(&proof, position, "Now".to_owned()));
+            if let Some(turn) = winning {
+                let proof_after = self.proof(lost);
+                reason.columns.extend(self.columns(&proof_after, lost, format!("After {turn}")));
+                // A theorem speaks of one position at a time.
+                if matches!(proof, Proof::Theorem(_) | Proof::OnePart(..)) {
+                    let (left, facts) = (self.written(lost), self.facts(&proof_after, lost, None));
+                    reason.text.push(format!("The move {turn} leaves {left}. {facts}"));
+                }
             }
         }
-        Reason { text, columns, replies: Vec::new() }
+        // The replies may meet a fault in the rule that the proof did not.
+        let fault = self.rules.game.fault();
+        fault.map_or(reason, |fault| Reason::only(format!("Nothing is proved: {fault}.")))
     }
 
-    fn proof(&self, position: &Position) -> Proof<'_> {
-        let (game, play) = (&self.rules.game, self.rules.play);
-        let found = match self.heap_theory() {
-            _ if self.eval == Eval::None => None,
-            Some(theory) => match theory.quotient() {
-                Some(quotient) => {
-                    quotient.element(position.largest_heap()).map(|_| Proof::Quotient(quotient))
-                }
-                None => self
-                    .nim_values(position)
-                    .map(|values| Proof::HeapValues(values, theory.formula())),
+    fn proof<'a>(&'a self, position: &'a Position) -> Proof<'a> {
+        let proof = self.theory().and_then(|theory| match theory {
+            Theory::Heaps(heaps) if heaps.quotient().is_none() => {
+                Some(Proof::HeapValues(heaps.heap_values(position)?, heaps.formula()))
+            }
+            _ if !theory.outcome(position).is_proved() => None,
+            Theory::Heaps(heaps) => heaps.quotient().map(Proof::Quotient),
+            Theory::Theorem(_) => self.rules.game.theorem().map(Proof::Theorem),
+            Theory::Sum(..) => match theory.deciding_part(position) {
+                Some((part, _)) => part.game.theorem().map(|theorem| Proof::OnePart(part, theorem)),
+                None => theory.part_values(position).collect::<Option<_>>().map(Proof::PartValues),
             },
-            None => match game.theorem() {
-                Some(theorem) => {
-                    theorem.outcome(position, play).is_proved().then_some(Proof::Theorem(theorem))
-                }
-                None => self.proof_of_sum(position),
-            },
-        };
-        found.unwrap_or(Proof::Search)
-    }
-
-    fn proof_of_sum(&self, position: &Position) -> Option<Proof<'_>> {
-        if !self.theory.outcome(position).is_proved() {
-            return None;
-        }
-        let values = self.part_values(position);
-        let Some(unknown) = values.iter().position(Option::is_none) else {
-            return Some(Proof::PartValues(values.into_iter().flatten().collect()));
-        };
-        let game = &self.rules.game.downcast::<Sum>()?.games[unknown];
-        Some(Proof::OnePart(unknown, game.theorem()?))
+        });
+        proof.unwrap_or(Proof::Search)
     }
 
     /// The rule that `proof` rests on, in paragraphs. There are none if a student could not check
@@ -285,14 +276,15 @@ impl Solver {
         let after = winning.map(|turn| (turn, game.after(position, turn)));
         let facts = match proof {
             Proof::HeapValues(values, formula) => {
-                let after = after.and_then(|(turn, after)| Some((turn, self.nim_values(&after)?)));
+                let values_of = |after| self.theory.heaps()?.heap_values(&after);
+                let after = after.and_then(|(turn, after)| Some((turn, values_of(after)?)));
                 facts_of_heaps(values, *formula, play, after).ok()
             }
             Proof::PartValues(values) => Some(self.facts_of_parts(values, position, after)),
-            Proof::OnePart(index, theorem) => game.parts(position).nth(*index).map(|part| {
+            Proof::OnePart(part, theorem) => {
                 let (name, facts) = (part.written(), theorem.reason(&part.position, play));
-                format!("The nim-sum of the other parts is 0, so {name} decides. {facts}")
-            }),
+                Some(format!("The nim-sum of the other parts is 0, so {name} decides. {facts}"))
+            }
             Proof::Quotient(quotient) => facts_of_quotient(quotient, position, after),
             Proof::Theorem(theorem) => Some(theorem.reason(position, play)),
             Proof::Search => None,
@@ -402,7 +394,7 @@ impl Solver {
         if has_more && !replies.is_empty() {
             text.push("There are more moves than are listed.".to_owned());
         }
-        Reason { text, columns: Vec::new(), replies }
+        Reason { text, replies, ..Reason::default() }
     }
 
     /// How `turn`, which leads to `after`, is beaten, if that is found within the limits.

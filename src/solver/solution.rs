@@ -1,6 +1,5 @@
 //! What a solver is asked, and what it gives back.
 
-use std::cmp::Reverse;
 use std::str::FromStr;
 
 use crate::game::{InputError, Turn, quoted};
@@ -63,7 +62,7 @@ impl Default for Request {
 }
 
 /// What is known of a position, and what to play in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
     /// The outcome for the player to move.
@@ -114,29 +113,13 @@ impl Solution {
         self.outcome.is_proved() || limits.depth.is_some() && self.halt().is_none()
     }
 
-    pub(super) fn game_over(outcome: Outcome) -> Self {
-        Self {
-            outcome,
-            best: None,
-            decided_by: DecidedBy::GameOver,
-            nodes: 1,
-            depth: 0,
-            distance: None,
-            continuation: Vec::new(),
-            halt: None,
-            over_budget: false,
-            why_unknown: None,
-        }
-    }
-
     /// All that can be said of a game whose rule is faulty.
     pub(super) fn faulty(fault: Halt) -> Self {
-        let why_unknown = Some(fault.to_string());
         Self {
-            decided_by: DecidedBy::Guess,
+            nodes: 1,
+            why_unknown: Some(fault.to_string()),
             halt: Some(fault),
-            why_unknown,
-            ..Self::game_over(Outcome::Unknown)
+            ..Self::default()
         }
     }
 }
@@ -151,80 +134,4 @@ pub struct WinningMoves {
     pub more: bool,
     /// Whether every move left out before the end of the list is proved to lose.
     pub complete: bool,
-}
-
-/// One move at the root that is searched by itself, as for `MultiPV` or `searchmoves`. An ordinary
-/// search has a single one with no `first` move, which stands for the whole position.
-#[derive(Clone, Debug)]
-pub(super) struct RootMove {
-    /// The turn that the line must start with. The line searches the position after it.
-    pub first: Option<Turn>,
-    /// For the player to move in the analysed position.
-    pub outcome: Outcome,
-    pub decided_by: DecidedBy,
-    pub depth: u32,
-    pub distance: Option<u32>,
-    /// The expected play, from the analysed position.
-    pub turns: Vec<Turn>,
-}
-
-impl RootMove {
-    /// A line for each turn, or with no turns, one for the position.
-    pub fn for_each(turns: &[Turn]) -> Vec<Self> {
-        let firsts = turns.iter().cloned().map(Some).chain(turns.is_empty().then_some(None));
-        let line = |first: Option<Turn>| Self {
-            turns: first.iter().cloned().collect(),
-            first,
-            outcome: Outcome::Unknown,
-            decided_by: DecidedBy::Guess,
-            depth: 0,
-            distance: None,
-        };
-        firsts.map(line).collect()
-    }
-
-    /// The plies from the analysed position to the one that this line searches.
-    pub fn offset(&self) -> u32 {
-        self.first.is_some().into()
-    }
-
-    /// Turns an outcome after `first` into one before it, or back.
-    pub fn negated_by_first(&self, outcome: Outcome) -> Outcome {
-        if self.first.is_some() { -outcome } else { outcome }
-    }
-
-    /// The best turn that is known in the position that this line searches.
-    pub fn reply(&self) -> Option<&Turn> {
-        self.turns.get(self.offset() as usize)
-    }
-
-    /// Records the outcome of the position that this line searches, and a turn there that wins.
-    pub fn decide(&mut self, outcome: Outcome, winning: Option<Turn>, decided_by: DecidedBy) {
-        if outcome.is_proved() {
-            (self.outcome, self.decided_by) = (self.negated_by_first(outcome), decided_by);
-            self.turns.truncate(self.offset() as usize);
-            self.turns.extend(winning);
-        }
-    }
-
-    /// Best first: quick wins, wins, unknowns, losses, and last the losses known to come soon.
-    pub fn rank(&self) -> impl Ord + use<> {
-        let plies = i64::from(self.distance.unwrap_or(u32::MAX));
-        (Reverse(self.outcome), self.outcome.sign() * plies)
-    }
-
-    pub fn solution(&self, nodes: u64) -> Solution {
-        Solution {
-            outcome: self.outcome,
-            best: self.turns.first().cloned(),
-            decided_by: self.decided_by,
-            nodes,
-            depth: self.depth.into(),
-            distance: self.distance.map(u64::from),
-            continuation: self.turns.iter().skip(1).cloned().collect(),
-            halt: None,
-            over_budget: false,
-            why_unknown: None,
-        }
-    }
 }

@@ -3,8 +3,9 @@
 //! one has its moves tried.
 
 use super::board::HeapBoard;
-use crate::game::{Code, Cut, Move, Play, Position, Turn};
+use crate::game::{Code, Cut, Play, Position, Turn};
 use crate::search::{Board, Goal, Key, Keyed, Outcome, Prove};
+use crate::theory::Theory;
 
 /// A cut in some heap of a given size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +16,16 @@ pub(crate) struct MoveBySize {
 
 impl MoveBySize {
     /// A legal move, without its heap's number.
-    pub fn of(position: &Position, played: Move) -> Self {
+    pub fn of(position: &Position, turn: &Turn) -> Self {
+        let played = turn.moves()[0];
         let size = position.heaps()[played.heap - 1];
         Self { size, cut: played.cut_of(size).expect("the move is legal") }
     }
 
     /// The move in the first heap of its size.
-    pub fn in_position(self, position: &Position) -> Option<Move> {
-        position.heaps().iter().position(|&size| size == self.size).map(|index| self.cut.at(index))
+    pub fn in_position(self, position: &Position) -> Option<Turn> {
+        let index = position.heaps().iter().position(|&size| size == self.size)?;
+        Some(self.cut.at(index).into())
     }
 }
 
@@ -35,7 +38,7 @@ pub(crate) struct SortedBoard<'a> {
 }
 
 /// Goes through the groups from the largest.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct SortedCursor {
     groups_done: u32,
     spans_done: u16,
@@ -52,10 +55,6 @@ impl<'a> SortedBoard<'a> {
         Self { code, play, heaps: live.collect() }
     }
 
-    pub fn groups(&self) -> &[Group] {
-        self.heaps.groups()
-    }
-
     #[inline]
     fn is_live(&self, size: u64) -> bool {
         size > 0 && self.code.has_move(size)
@@ -68,24 +67,18 @@ impl Board for SortedBoard<'_> {
 
     #[inline]
     fn result(&self) -> Option<Outcome> {
-        self.groups().is_empty().then(|| self.play.outcome_with_no_move())
+        self.heaps.groups.is_empty().then(|| self.play.outcome_with_no_move())
     }
 
     #[inline]
     fn cursor(&mut self, goal: Goal) -> SortedCursor {
-        SortedCursor {
-            groups_done: 0,
-            spans_done: 0,
-            slowly: goal.prove == Prove::Loss,
-            takes_done: 0,
-            splits_done: 0,
-        }
+        SortedCursor { slowly: goal.prove == Prove::Loss, ..SortedCursor::default() }
     }
 
     #[inline]
     fn next_move(&mut self, cursor: &mut SortedCursor) -> Option<MoveBySize> {
         loop {
-            let size = self.groups().iter().nth_back(cursor.groups_done as usize)?.size;
+            let size = self.heaps.groups.iter().nth_back(cursor.groups_done as usize)?.size;
             let (spans, slowly) = (self.code.spans(size), cursor.slowly);
             while usize::from(cursor.spans_done) < spans.len() {
                 let done = usize::from(cursor.spans_done);
@@ -127,17 +120,12 @@ impl Board for SortedBoard<'_> {
         }
         self.heaps.add(played.size);
     }
-
-    /// The parity of the plies says which player is left without a move.
-    fn may_end_in(&self, outcome: Outcome, plies: u32) -> bool {
-        (outcome == self.play.outcome_with_no_move()) == plies.is_multiple_of(2)
-    }
 }
 
 impl Keyed for SortedBoard<'_> {
     #[inline]
     fn key(&self) -> Key {
-        self.heaps.key()
+        self.heaps.key
     }
 
     #[inline]
@@ -149,16 +137,23 @@ impl Keyed for SortedBoard<'_> {
 
 impl HeapBoard for SortedBoard<'_> {
     fn position(&self) -> Position {
-        let sizes = self.groups().iter().flat_map(|group| (0..group.count).map(|_| group.size));
+        let sizes = self.heaps.groups.iter().flat_map(|group| (0..group.count).map(|_| group.size));
         sizes.collect::<Vec<_>>().into()
     }
 
+    #[inline]
+    fn outcome_by(&self, theory: &Theory) -> Outcome {
+        // The largest heap comes first, as the likeliest not to be covered.
+        let groups = self.heaps.groups.iter().rev().map(|group| (group.size, group.count));
+        theory.heaps().map_or(Outcome::Unknown, |heaps| heaps.outcome(groups))
+    }
+
     fn move_of(position: &Position, turn: &Turn) -> MoveBySize {
-        MoveBySize::of(position, turn.moves()[0])
+        MoveBySize::of(position, turn)
     }
 
     fn turn_of(position: &Position, played: &MoveBySize) -> Option<Turn> {
-        played.in_position(position).map(Turn::from)
+        played.in_position(position)
     }
 }
 
@@ -216,10 +211,8 @@ impl FromIterator<u64> for Multiset {
         let groups = sizes
             .chunk_by(u64::eq)
             .map(|equal| Group { size: equal[0], count: equal.len() as u64 });
-        Self {
-            groups: groups.collect(),
-            key: sizes.iter().fold(Key::default(), |key, &size| key + Key::of(size)),
-        }
+        let key = sizes.iter().fold(Key::default(), |key, &size| key + Key::of(size));
+        Self { groups: groups.collect(), key }
     }
 }
 
@@ -233,12 +226,10 @@ mod tests {
         let position = Position::from(vec![7, 2, 7, 0]);
         for game in Game::named() {
             let Some(code) = game.as_code() else { continue };
-            let board = SortedBoard::new(code, Play::Misere, &position);
-            for played in game.turns(&position).map(|turn| turn.moves()[0]) {
-                let after =
-                    SortedBoard::new(code, Play::Misere, &game.after(&position, &played.into()))
-                        .key();
-                assert_eq!(board.key_after(&MoveBySize::of(&position, played)), after);
+            let board = |position: &Position| SortedBoard::new(code, Play::Misere, position);
+            for turn in game.turns(&position) {
+                let key = board(&position).key_after(&MoveBySize::of(&position, &turn));
+                assert_eq!(key, board(&game.after(&position, &turn)).key());
             }
         }
     }

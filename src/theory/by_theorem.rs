@@ -1,4 +1,4 @@
-//! The theory of a game whose heaps are not independent: its own [`Theorem`], if it has one, and
+//! The theory of a game whose heaps are not independent: its own theorem, if it has one, and
 //! the nim-values that search finds for it when it is a part of a sum.
 
 use std::fmt;
@@ -6,8 +6,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::{Theory, TurnList};
-use crate::game::{Game, Play, Position, Rules, Theorem, Turn};
+use super::TurnList;
+use crate::game::{Game, Play, Position, Rules, Turn};
 use crate::search::{Budget, Halt, Limits, Outcome, State, nim_values};
 
 /// The most heaps that are looked at, over all turns tried, when a theorem cannot name its turns.
@@ -19,7 +19,8 @@ const VALUE_NODES: u64 = 30_000_000;
 const MAX_TURNS_FOR_VALUE: usize = 10_000;
 
 pub(crate) struct ByTheorem {
-    rules: Rules,
+    game: Game,
+    play: Play,
     /// The nim-values that search has found, by standard form.
     values: FxHashMap<Position, u64>,
     /// Whether the theorem's last work on a nim-value was stopped. To ask it for one would then do
@@ -28,12 +29,89 @@ pub(crate) struct ByTheorem {
 }
 
 impl ByTheorem {
-    pub fn new(rules: Rules) -> Self {
-        Self { rules, values: FxHashMap::default(), is_stopped: false }
+    pub fn new(game: &Game, play: Play) -> Self {
+        Self { game: game.clone(), play, values: FxHashMap::default(), is_stopped: false }
     }
 
-    fn theorem(&self) -> Option<&dyn Theorem> {
-        self.rules.game.theorem()
+    pub fn prepare(
+        &self,
+        position: &Position,
+        budget: &mut Budget,
+    ) -> Result<Option<String>, Halt> {
+        if let Some(theorem) = self.game.theorem() {
+            theorem.prepare(position, self.play, budget)?;
+        }
+        let rules = || Rules { game: self.game.clone(), play: self.play };
+        Ok((!self.outcome(position).is_proved()).then(|| format!("no theorem decides {}", rules())))
+    }
+
+    /// As [`Self::prepare`], for a part of a sum, which needs its nim-value and not only its outcome.
+    pub fn prepare_value(
+        &mut self,
+        position: &Position,
+        budget: &mut Budget,
+    ) -> Result<Option<String>, Halt> {
+        let game = &self.game;
+        if let Some(theorem) = game.theorem() {
+            let prepared = theorem.prepare_value(position, &mut budget.part());
+            self.is_stopped = prepared.is_err();
+            prepared?;
+        }
+        if self.nim_value(position).is_none()
+            && game.turns(position).nth(MAX_TURNS_FOR_VALUE).is_none()
+        {
+            let allowed = VALUE_NODES / (1 + position.heaps().len() as u64 / 8);
+            let root = StandardState::new(game, position);
+            let found = match budget.part().allowing(allowed, |budget| nim_values(&root, budget)) {
+                Err(Halt::LineTooLong) => None,
+                other => other?,
+            };
+            let found = found.into_iter().flatten();
+            self.values.extend(found.map(|(state, value)| (state.position, value)));
+        }
+        Ok(self.nim_value(position).is_none().then(|| "the nim-value is beyond reach".to_owned()))
+    }
+
+    pub fn outcome(&self, position: &Position) -> Outcome {
+        self.game.theorem().map_or(Outcome::Unknown, |theorem| theorem.outcome(position, self.play))
+    }
+
+    pub fn nim_value(&self, position: &Position) -> Option<u128> {
+        let form = (!self.values.is_empty()).then(|| self.game.standard_form(position));
+        if let Some(&searched) = form.and_then(|form| self.values.get(&form)) {
+            return Some(searched.into());
+        }
+        let theorem = self.game.theorem()?;
+        let is_lost = || theorem.outcome(position, Play::Normal) == Outcome::Loss;
+        let value = if self.is_stopped { None } else { theorem.nim_value(position) };
+        value.or_else(|| is_lost().then_some(0))
+    }
+
+    pub fn winning_turn(&self, position: &Position) -> Option<Turn> {
+        self.game.theorem()?.winning_turn(position, self.play)
+    }
+
+    pub fn winning_turns(&self, position: &Position, most: usize, limits: &Limits) -> TurnList {
+        match self.game.theorem().and_then(|theorem| theorem.winning_turns(position, self.play)) {
+            Some(named) => TurnList { turns: named.take(most).collect(), complete: true },
+            None => self.try_turns(position, most, limits, |after| {
+                let outcome = self.outcome(after);
+                outcome.is_proved().then_some(outcome == Outcome::Loss)
+            }),
+        }
+    }
+
+    pub fn turns_to(
+        &self,
+        position: &Position,
+        value: u128,
+        most: usize,
+        limits: &Limits,
+    ) -> TurnList {
+        match self.game.theorem().and_then(|theorem| theorem.turns_to(position, value)) {
+            Some(named) => TurnList { turns: named.take(most).collect(), complete: true },
+            None => self.try_turns(position, most, limits, |at| Some(self.nim_value(at)? == value)),
+        }
     }
 
     /// Tries each turn in order, and keeps the first `most` whose position is `wanted`. That
@@ -47,7 +125,7 @@ impl ByTheorem {
     ) -> TurnList {
         let mut found = TurnList { turns: Vec::new(), complete: true };
         let allowed = MAX_HEAPS_TRIED / position.heaps().len().max(4);
-        for (tried, turn) in self.rules.game.turns(position).enumerate() {
+        for (tried, turn) in self.game.turns(position).enumerate() {
             if found.turns.len() == most {
                 break;
             }
@@ -55,98 +133,13 @@ impl ByTheorem {
                 found.complete = false;
                 break;
             }
-            match wanted(&self.rules.game.after(position, &turn)) {
+            match wanted(&self.game.after(position, &turn)) {
                 Some(true) => found.turns.push(turn),
                 Some(false) => {}
                 None => found.complete = false,
             }
         }
         found
-    }
-}
-
-impl Theory for ByTheorem {
-    fn prepare(
-        &mut self,
-        position: &Position,
-        _: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<String>, Halt> {
-        if let Some(theorem) = self.theorem() {
-            theorem.prepare(position, self.rules.play, budget)?;
-        }
-        Ok((!self.outcome(position).is_proved())
-            .then(|| format!("no theorem decides {}", self.rules)))
-    }
-
-    fn outcome(&self, position: &Position) -> Outcome {
-        self.theorem()
-            .map_or(Outcome::Unknown, |theorem| theorem.outcome(position, self.rules.play))
-    }
-
-    fn winning_turn(&self, position: &Position) -> Option<Turn> {
-        self.theorem()?.winning_turn(position, self.rules.play)
-    }
-
-    fn names_turns_quickly(&self, _: &Position) -> bool {
-        true
-    }
-
-    fn winning_turns(&self, position: &Position, most: usize, limits: &Limits) -> TurnList {
-        if let Some(turns) =
-            self.theorem().and_then(|theorem| theorem.winning_turns(position, self.rules.play))
-        {
-            return TurnList { turns: turns.take(most).collect(), complete: true };
-        }
-        self.try_turns(position, most, limits, |after| {
-            let outcome = self.outcome(after);
-            outcome.is_proved().then_some(outcome == Outcome::Loss)
-        })
-    }
-
-    fn nim_value(&self, position: &Position) -> Option<u128> {
-        let form = (!self.values.is_empty()).then(|| self.rules.game.standard_form(position));
-        if let Some(&searched) = form.and_then(|form| self.values.get(&form)) {
-            return Some(searched.into());
-        }
-        let theorem = self.theorem()?;
-        let is_lost = || theorem.outcome(position, Play::Normal) == Outcome::Loss;
-        let value = if self.is_stopped { None } else { theorem.nim_value(position) };
-        value.or_else(|| is_lost().then_some(0))
-    }
-
-    fn prepare_value(
-        &mut self,
-        position: &Position,
-        _: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<String>, Halt> {
-        let game = &self.rules.game;
-        if let Some(theorem) = self.theorem() {
-            let prepared = theorem.prepare_value(position, &mut budget.part());
-            self.is_stopped = prepared.is_err();
-            prepared?;
-        }
-        if self.nim_value(position).is_none()
-            && game.turns(position).nth(MAX_TURNS_FOR_VALUE).is_none()
-        {
-            let allowed = VALUE_NODES / (1 + position.heaps().len() as u64 / 8);
-            let root = StandardState::new(game, position);
-            let found = budget.part().allowing(allowed, |budget| nim_values(&root, budget));
-            if found.as_ref().err() != Some(&Halt::LineTooLong) {
-                self.values.extend(
-                    found?.into_iter().flatten().map(|(state, value)| (state.position, value)),
-                );
-            }
-        }
-        Ok(self.nim_value(position).is_none().then(|| "the nim-value is beyond reach".to_owned()))
-    }
-
-    fn turns_to(&self, position: &Position, value: u128, most: usize, limits: &Limits) -> TurnList {
-        if let Some(turns) = self.theorem().and_then(|theorem| theorem.turns_to(position, value)) {
-            return TurnList { turns: turns.take(most).collect(), complete: true };
-        }
-        self.try_turns(position, most, limits, |after| Some(self.nim_value(after)? == value))
     }
 }
 

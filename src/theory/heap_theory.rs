@@ -3,11 +3,10 @@
 //! Work is counted in the units of [`Budget::with_work`], over the life of the theory, so an attempt
 //! that has failed is not made again.
 
-use super::quotient::{Quotient, QuotientBuilder};
-use super::valuation::{BoutonsRule, NimSum, Valuation, ValueSource};
+use super::quotient::{Element, Quotient, QuotientBuilder};
+use super::valuation::{BoutonsRule, NimSum, Valuation};
 use super::values::NimValues;
-use super::{Theory, TurnList};
-use crate::game::{Formula, Game, Move, Play, Position, Turn};
+use crate::game::{Formula, Game, Play, Position, Turn};
 use crate::search::{Budget, Halt, Limits, Outcome};
 
 /// The work for nim-values that may never reach the heap, or that a search to a depth waits for.
@@ -24,6 +23,14 @@ const QUOTIENT_BYTES: usize = 32 << 20;
 /// Up to this size, trying every move of a heap is quick.
 const SMALL_HEAP: u64 = 1000;
 
+/// Turns that were looked for.
+#[derive(Default)]
+pub(crate) struct TurnList {
+    pub turns: Vec<Turn>,
+    /// Whether no turn was left untried before the last of them, or the end.
+    pub complete: bool,
+}
+
 pub(crate) struct HeapTheory {
     game: Game,
     play: Play,
@@ -35,18 +42,6 @@ pub(crate) struct HeapTheory {
     /// The work spent so far on the nim-values and on the quotient.
     values_work: u64,
     quotient_work: u64,
-}
-
-/// Evaluates `$body` with `$valuation` bound to the theory's [`Valuation`], whatever its type.
-macro_rules! with_valuation {
-    ($theory:expr, $valuation:ident => $body:expr) => {
-        if let Some($valuation) = $theory.quotient() {
-            $body
-        } else {
-            let $valuation = $theory.boutons_rule($theory.play);
-            $body
-        }
-    };
 }
 
 impl HeapTheory {
@@ -80,36 +75,49 @@ impl HeapTheory {
         self.builder.as_deref().map(QuotientBuilder::quotient)
     }
 
-    /// The formula of the heaps' nim-values, if they have one.
+    /// The formula of the heaps' nim-values, if they have one and they decide the game.
     pub fn formula(&self) -> Option<&dyn Formula> {
-        self.game.formula()
+        self.game.formula().filter(|_| self.builder.is_none())
     }
 
     #[inline]
     fn boutons_rule(&self, play: Play) -> BoutonsRule<'_> {
-        let source =
-            self.game.formula().map_or(ValueSource::Computed(&self.values), ValueSource::Formula);
-        BoutonsRule { play, source }
+        BoutonsRule { play, formula: self.game.formula(), computed: &self.values }
     }
 
-    /// The outcome of heaps given as sizes with their counts, or unknown if one is not covered.
-    #[inline]
-    pub fn outcome_of_groups(&self, groups: impl Iterator<Item = (u64, u64)>) -> Outcome {
-        with_valuation!(self, valuation => valuation.outcome(groups))
-    }
-
-    /// In a misère game that needs a quotient, the first `most` moves that would win in normal
-    /// play.
-    pub fn normal_play_moves(&self, position: &Position, most: usize) -> Vec<Move> {
-        let most = if self.builder.is_some() { most } else { 0 };
-        let rule = self.boutons_rule(Play::Normal);
-        rule.winning_moves(&self.game, position, |_, promising| promising).take(most).collect()
-    }
-
-    /// The heaps' nim-values, if Bouton's rule on them decides the position.
-    pub fn nim_values(&self, position: &Position) -> Option<Vec<u128>> {
-        let rule = self.builder.is_none().then(|| self.boutons_rule(self.play))?;
-        position.heaps().iter().map(|&size| rule.source.value(size)).collect()
+    /// Computes what the heaps up to `largest` need. If that falls short, gives the reason.
+    pub fn prepare(
+        &mut self,
+        largest: u64,
+        threads: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<String>, Halt> {
+        let Some(builder) = &mut self.builder else {
+            return self.prepare_values(largest, threads, budget);
+        };
+        let cap =
+            if largest <= MAX_SEARCHABLE_HEAP { QUOTIENT_BESIDE_SEARCH } else { QUOTIENT_ALONE };
+        let mut cause = String::new();
+        if self.quotient_work < cap {
+            let part = budget.part().with_work(cap - self.quotient_work).in_half_the_time();
+            match builder.reach(largest, part) {
+                Err(fault @ Halt::Fault(_)) => return Err(fault),
+                Err(halt @ Halt::OutOfMemory) => cause = format!(", as {halt}"),
+                _ => {}
+            }
+            self.quotient_work = builder.work();
+        }
+        if builder.quotient().element(largest).is_some() {
+            return Ok(None);
+        }
+        if self.values_work < VALUES_FOR_A_GUESS {
+            // These values serve only for a guess, so it does no harm if they end early.
+            let part = budget.part().with_work(VALUES_FOR_A_GUESS - self.values_work);
+            let _ = self.values.reach(largest, part);
+            self.values_work = self.values.work();
+        }
+        let reached = builder.quotient().last_heap();
+        Ok(Some(format!("the misère quotient was reached only to heap {reached}{cause}")))
     }
 
     fn prepare_values(
@@ -120,10 +128,8 @@ impl HeapTheory {
     ) -> Result<Option<String>, Halt> {
         if let Some(formula) = self.game.formula() {
             formula.prepare(largest, budget)?;
-            let is_known = self.boutons_rule(self.play).source.value(largest).is_some();
-            return Ok(
-                (!is_known).then(|| format!("heap {largest} is beyond the known nim-values"))
-            );
+            let why = || format!("heap {largest} is beyond the known nim-values");
+            return Ok(formula.value(largest).is_none().then(why));
         }
         let values = &mut self.values;
         if largest > NimValues::MAX_HEAP && !values.may_prove_period() {
@@ -154,93 +160,78 @@ impl HeapTheory {
         };
         Ok(Some(format!("heap {largest} is beyond reach, as {cause}")))
     }
-}
 
-impl Theory for HeapTheory {
-    fn prepare(
-        &mut self,
-        position: &Position,
-        threads: usize,
-        budget: &mut Budget,
-    ) -> Result<Option<String>, Halt> {
-        let largest = position.largest_heap();
-        let Some(builder) = &mut self.builder else {
-            return self.prepare_values(largest, threads, budget);
+    /// The outcome of heaps given as sizes with their counts, or unknown if one is not covered.
+    #[inline]
+    pub fn outcome(&self, groups: impl Iterator<Item = (u64, u64)>) -> Outcome {
+        match self.quotient() {
+            Some(quotient) => quotient.outcome(groups),
+            None => self.boutons_rule(self.play).outcome(groups),
+        }
+    }
+
+    pub fn nim_value(&self, position: &Position) -> Option<u128> {
+        let rule = self.boutons_rule(Play::Normal);
+        position.heaps().iter().try_fold(0, |xor, &size| Some(xor ^ rule.nim_value(size)?))
+    }
+
+    /// The heaps' nim-values, if Bouton's rule on them decides the position. In Nim they are the
+    /// heaps themselves.
+    pub fn heap_values(&self, position: &Position) -> Option<Vec<u128>> {
+        let rule = self.builder.is_none().then(|| self.boutons_rule(self.play))?;
+        position.heaps().iter().map(|&size| rule.nim_value(size)).collect()
+    }
+
+    pub fn winning_turn(&self, position: &Position) -> Option<Turn> {
+        let found = match self.quotient() {
+            Some(quotient) => quotient.winning_move(&self.game, position),
+            None => self.boutons_rule(self.play).winning_move(&self.game, position),
         };
-        let cap =
-            if largest <= MAX_SEARCHABLE_HEAP { QUOTIENT_BESIDE_SEARCH } else { QUOTIENT_ALONE };
-        let mut cause = String::new();
-        if self.quotient_work < cap {
-            let part = budget.part().with_work(cap - self.quotient_work).in_half_the_time();
-            match builder.reach(largest, part) {
-                Err(fault @ Halt::Fault(_)) => return Err(fault),
-                Err(halt @ Halt::OutOfMemory) => cause = format!(", as {halt}"),
-                _ => {}
-            }
-            self.quotient_work = builder.work();
-        }
-        if builder.quotient().element(largest).is_some() {
-            return Ok(None);
-        }
-        if self.values_work < VALUES_FOR_A_GUESS {
-            // These values serve only for a guess, so it does no harm if they end early.
-            let _ = self
-                .values
-                .reach(largest, budget.part().with_work(VALUES_FOR_A_GUESS - self.values_work));
-            self.values_work = self.values.work();
-        }
-        let reached = builder.quotient().last_heap();
-        Ok(Some(format!("the misère quotient was reached only to heap {reached}{cause}")))
+        found.map(Turn::from)
     }
 
-    fn outcome(&self, position: &Position) -> Outcome {
-        self.outcome_of_groups(position.heaps().iter().map(|&size| (size, 1)))
-    }
-
-    fn winning_turn(&self, position: &Position) -> Option<Turn> {
-        with_valuation!(self, valuation => valuation.winning_move(&self.game, position))
-            .map(Turn::from)
-    }
-
-    fn names_turns_quickly(&self, position: &Position) -> bool {
+    pub fn names_turns_quickly(&self, position: &Position) -> bool {
         let period = || self.quotient().map_or_else(|| self.values.period(), Quotient::period);
-        self.builder.is_none() && self.game.formula().is_some()
+        self.formula().is_some()
             || period().is_some_and(|known| known.preperiod + known.period <= SMALL_HEAP)
             || position.largest_heap() <= SMALL_HEAP
     }
 
-    /// Trying one heap may take long, so the limits are checked before each.
-    fn winning_turns(&self, position: &Position, most: usize, limits: &Limits) -> TurnList {
+    /// The first `most` turns that win beside a game of the nim-value `beside`, which is 0 except in
+    /// a sum in normal play. Trying one heap may take long, so the limits are checked before each.
+    pub fn winning_turns(
+        &self,
+        position: &Position,
+        beside: u128,
+        most: usize,
+        limits: &Limits,
+    ) -> TurnList {
+        // If one turn is enough and the nim-value must fall, some promising heap is sure to have it.
+        let is_sure =
+            most == 1 && self.play == Play::Normal && self.nim_value(position) > Some(beside);
         let mut complete = true;
-        let is_quick = self.builder.is_none() && self.game.formula().is_some();
-        let in_time = |_, _| {
-            complete = complete && (is_quick || limits.check().is_ok());
-            complete
+        let wanted = |_, promising| {
+            complete = complete && (self.formula().is_some() || limits.check().is_ok());
+            complete && (promising || !is_sure)
         };
-        let turns = with_valuation!(self, valuation => {
-            valuation.winning_moves(&self.game, position, in_time).take(most).map(Turn::from).collect()
-        });
+        let turns = if let Some(quotient) = self.quotient() {
+            let moves = quotient.winning_moves(&self.game, position, Element::IDENTITY, wanted);
+            moves.take(most).map(Turn::from).collect()
+        } else {
+            let rule = self.boutons_rule(self.play);
+            let moves = rule.winning_moves(&self.game, position, NimSum::of(beside), wanted);
+            moves.take(most).map(Turn::from).collect()
+        };
         TurnList { turns, complete }
     }
 
-    fn turns_to(&self, position: &Position, value: u128, most: usize, limits: &Limits) -> TurnList {
-        // If one turn is enough and the value must fall, some heap is sure to have that turn.
-        let is_sure = most == 1 && self.nim_value(position).is_some_and(|own| value < own);
-        let mut complete = true;
-        let wanted = |_, promising| {
-            complete = complete && limits.check().is_ok();
-            complete && (promising || !is_sure)
-        };
-        let other = NimSum { xor: value, any_above_one: value > 1 };
-        let moves = self
-            .boutons_rule(Play::Normal)
-            .winning_moves_beside(other, &self.game, position, wanted);
-        TurnList { turns: moves.take(most).map(Turn::from).collect(), complete }
-    }
-
-    fn nim_value(&self, position: &Position) -> Option<u128> {
-        let sizes = position.heaps().iter().map(|&size| (size, 1));
-        self.boutons_rule(Play::Normal).sum(sizes).map(|sum| sum.xor)
+    /// In a misère game that needs a quotient, the first `most` turns that would win in normal play.
+    pub fn normal_play_turns(&self, position: &Position, most: usize) -> Vec<Turn> {
+        let most = if self.builder.is_some() { most } else { 0 };
+        let rule = self.boutons_rule(Play::Normal);
+        let moves =
+            rule.winning_moves(&self.game, position, NimSum::of(0), |_, promising| promising);
+        moves.take(most).map(Turn::from).collect()
     }
 }
 
@@ -254,7 +245,7 @@ mod tests {
         theory.values_work = BOUNDED_VALUES;
         let mut falls_short = |depth| {
             let limits = &Limits { depth, ..Limits::default() };
-            theory.prepare(&vec![1000].into(), 1, &mut limits.into()).unwrap().is_some()
+            theory.prepare(1000, 1, &mut limits.into()).unwrap().is_some()
         };
         assert_eq!([falls_short(Some(2)), falls_short(None)], [true, false]);
     }

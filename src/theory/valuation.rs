@@ -58,36 +58,23 @@ pub(crate) trait Valuation: Copy {
         sum
     }
 
-    /// The value of heaps that are given as sizes with their counts.
+    /// The outcome of heaps that are given as sizes with their counts.
     #[inline]
-    fn sum(self, mut groups: impl Iterator<Item = (u64, u64)>) -> Option<Self::Value> {
-        groups.try_fold(Self::EMPTY, |sum, (size, count)| {
+    fn outcome(self, mut groups: impl Iterator<Item = (u64, u64)>) -> Outcome {
+        let sum = groups.try_fold(Self::EMPTY, |sum, (size, count)| {
             Some(self.plus(sum, self.repeated(self.of(size)?, count)))
-        })
+        });
+        sum.map_or(Outcome::Unknown, |sum| Outcome::win_if(!self.is_p(sum)))
     }
 
-    #[inline]
-    fn outcome(self, groups: impl Iterator<Item = (u64, u64)>) -> Outcome {
-        self.sum(groups).map_or(Outcome::Unknown, |sum| Outcome::win_if(!self.is_p(sum)))
-    }
-
-    /// The winning moves, lazily and in the order of `movelist`, in the heaps that are `wanted`
-    /// given their size and whether they are promising. There are none if some value is not known.
+    /// The moves that win beside another game of the value `other`, lazily and in the order of
+    /// `movelist`, in the heaps that are `wanted` given their size and whether they are promising.
+    /// There are none if some value is not known.
     fn winning_moves(
         self,
         game: &Game,
         position: &Position,
-        wanted: impl FnMut(u64, bool) -> bool,
-    ) -> impl Iterator<Item = Move> {
-        self.winning_moves_beside(Self::EMPTY, game, position, wanted)
-    }
-
-    /// As [`Self::winning_moves`], when some other game of the value `other` is also on the table.
-    fn winning_moves_beside(
-        self,
         other: Self::Value,
-        game: &Game,
-        position: &Position,
         mut wanted: impl FnMut(u64, bool) -> bool,
     ) -> impl Iterator<Item = Move> {
         let heaps = position.heaps();
@@ -117,8 +104,8 @@ pub(crate) trait Valuation: Copy {
         let mut tried = (position.heaps().len() > 16).then(FxHashSet::default);
         let mut is_new = |size| tried.as_mut().is_none_or(|tried| tried.insert(size));
         [true, false].into_iter().find_map(|first| {
-            self.winning_moves(game, position, |size, promising| promising == first && is_new(size))
-                .next()
+            let wanted = |size, promising| promising == first && is_new(size);
+            self.winning_moves(game, position, Self::EMPTY, wanted).next()
         })
     }
 }
@@ -186,32 +173,21 @@ impl Valuation for &Quotient {
 /// All that Bouton's rule needs to know of some nim-values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NimSum {
-    pub xor: u128,
-    pub any_above_one: bool,
+    xor: u128,
+    any_above_one: bool,
 }
 
 impl NimSum {
+    /// The sum of one nim-value.
+    #[inline]
+    pub const fn of(value: u128) -> Self {
+        Self { xor: value, any_above_one: value > 1 }
+    }
+
     /// The value that one more heap must have to make a P-position.
     #[inline]
     fn complement(self, play: Play) -> u128 {
         self.xor ^ u128::from(play == Play::Misere && !self.any_above_one)
-    }
-}
-
-/// Where the heaps' nim-values come from.
-#[derive(Clone, Copy)]
-pub(crate) enum ValueSource<'a> {
-    Formula(&'a dyn Formula),
-    Computed(&'a NimValues),
-}
-
-impl ValueSource<'_> {
-    #[inline]
-    pub fn value(self, heap: u64) -> Option<u128> {
-        match self {
-            Self::Formula(formula) => formula.value(heap),
-            Self::Computed(values) => values.get(heap).map(u128::from),
-        }
     }
 }
 
@@ -223,25 +199,34 @@ impl ValueSource<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct BoutonsRule<'a> {
     pub play: Play,
-    pub source: ValueSource<'a>,
+    /// The nim-values come from the formula if there is one, and are otherwise the computed ones.
+    pub formula: Option<&'a dyn Formula>,
+    pub computed: &'a NimValues,
+}
+
+impl BoutonsRule<'_> {
+    #[inline]
+    pub fn nim_value(self, heap: u64) -> Option<u128> {
+        match self.formula {
+            Some(formula) => formula.value(heap),
+            None => self.computed.get(heap).map(u128::from),
+        }
+    }
 }
 
 impl Valuation for BoutonsRule<'_> {
     type Value = NimSum;
-    const EMPTY: NimSum = NimSum { xor: 0, any_above_one: false };
+    const EMPTY: NimSum = NimSum::of(0);
 
     #[inline]
     fn of(self, heap: u64) -> Option<NimSum> {
-        let value = self.source.value(heap)?;
-        Some(NimSum { xor: value, any_above_one: value > 1 })
+        self.nim_value(heap).map(NimSum::of)
     }
 
     #[inline]
     fn plus(self, left: NimSum, right: NimSum) -> NimSum {
-        NimSum {
-            xor: left.xor ^ right.xor,
-            any_above_one: left.any_above_one || right.any_above_one,
-        }
+        let any_above_one = left.any_above_one || right.any_above_one;
+        NimSum { xor: left.xor ^ right.xor, any_above_one }
     }
 
     #[inline]
@@ -250,10 +235,7 @@ impl Valuation for BoutonsRule<'_> {
     }
 
     fn period(self) -> Option<Period> {
-        match self.source {
-            ValueSource::Formula(_) => None,
-            ValueSource::Computed(values) => values.period(),
-        }
+        self.computed.period().filter(|_| self.formula.is_none())
     }
 
     /// A heap has an option of every value below its own, since its own is the mex.
@@ -263,10 +245,7 @@ impl Valuation for BoutonsRule<'_> {
 
     /// A huge heap has too many cuts to try, but a formula can name those that leave a given value.
     fn winning_cuts(self, game: &Game, size: u64, rest: NimSum) -> impl Iterator<Item = Cut> {
-        let formula = match self.source {
-            ValueSource::Formula(formula) => Some(formula),
-            ValueSource::Computed(_) => None,
-        };
+        let formula = self.formula;
         // In misère play a split into two large values changes which nim-sum loses.
         let wanted = rest.complement(self.play);
         let by_splitting = (wanted != rest.xor && game.splits()).then_some(rest.xor);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Position, Turn};
 use crate::search::time::Instant;
-use crate::search::{Cancel, DecidedBy, Limits, Outcome};
+use crate::search::{Cancel, Limits, Outcome};
 use crate::solver::{Columns, Reason, Solution, Solver};
 
 /// The longest that a person waits for an outcome or a tree.
@@ -49,21 +49,16 @@ impl Hint {
         solution: &Solution,
         cancel: &Cancel,
     ) -> Self {
-        let (outcome, best) = (solution.outcome, solution.best.clone());
-        let in_brief = solver.explain(position, solution);
-        let Reason { text, columns, replies, .. } = if outcome.is_proved() {
-            let deadline = Some(Instant::now() + TIME_FOR_REASON);
-            solver.reason(position, best.as_ref(), &Limits { deadline, ..limits(cancel.clone()) })
-        } else {
-            Reason { text: vec![in_brief.clone()], columns: Vec::new(), replies: Vec::new() }
-        };
-        let is_left_out = solution.decided_by == DecidedBy::Theory && !text.contains(&in_brief);
+        let deadline = Some(Instant::now() + TIME_FOR_REASON);
+        let limits = Limits { deadline, ..limits(cancel.clone()) };
+        let Reason { text, columns, replies, theory } =
+            solver.reason_for(position, solution, &limits);
         Self {
-            outcome,
-            best,
+            outcome: solution.outcome,
+            best: solution.best.clone(),
             reason: text,
             replies: replies.into_iter().map(|reply| reply.text).collect(),
-            theory: is_left_out.then_some(in_brief),
+            theory,
             tables: columns.iter().map(BinaryTable::of).collect(),
         }
     }

@@ -10,11 +10,12 @@ use super::quotient_outcomes::{OtherHeaps, QuotientOutcomes};
 use super::refutations::{HeapSet, Probe, Refutations};
 use super::tablebase::Tablebase;
 use crate::game::Position;
-use crate::search::{Board, Cache, Goal, Key, Keyed, Outcome, TableCache, TranspositionTable};
-use crate::solver::sorted_board::Multiset;
+use crate::search::{Board, Cache, Goal, Key, Keyed, Outcome, TranspositionTable};
+use crate::solver::sorted_board::{Group, Multiset};
 use crate::theory::quotient::Quotient;
 
-/// All that a board refers to.
+/// All that a board refers to. It is also the cache, which keeps each proof in the table, and each
+/// loss among the refutations too.
 #[derive(Clone, Copy)]
 pub(super) struct SieveTables<'a> {
     pub options: &'a OptionLists,
@@ -37,8 +38,8 @@ pub(super) struct Batch {
 
 #[derive(Clone)]
 pub(super) struct SieveBoard<'a> {
-    context: SieveTables<'a>,
-    pub heaps: ReducedPosition,
+    tables: SieveTables<'a>,
+    heaps: ReducedPosition,
     /// The user's own heaps. The moves at the root are theirs, so that the best can be played.
     originals: Multiset,
     /// The moves of the positions on the line, one list after another.
@@ -46,29 +47,25 @@ pub(super) struct SieveBoard<'a> {
     /// Where the list of the position at each ply starts.
     starts: Vec<usize>,
     ply: usize,
-    sieve: Sieve<'a>,
+    /// The moves that are in the sieve.
+    survivors: Vec<Survivor<'a>>,
+    /// For each heap that they move in, the sizes of the others from the largest, and then a 0.
+    others: Vec<u16>,
 }
 
 impl<'a> SieveBoard<'a> {
-    pub fn new(context: SieveTables<'a>, position: &Position) -> Self {
-        let heaps = ReducedPosition::new(position, context.options);
+    pub fn new(tables: SieveTables<'a>, position: &Position) -> Self {
+        let heaps = ReducedPosition::new(position, tables.options);
         let originals = position.heaps().iter().copied().collect();
-        Self {
-            context,
-            heaps,
-            originals,
-            moves: Vec::new(),
-            starts: vec![0],
-            ply: 0,
-            sieve: Sieve::default(),
-        }
+        let (moves, survivors, others) = Default::default();
+        Self { tables, heaps, originals, moves, starts: vec![0], ply: 0, survivors, others }
     }
 
     /// Lists the moves of the batch that starts at `first_rank`.
     fn batch(&mut self, first_rank: i16) -> Batch {
         let start = self.starts[self.ply];
         self.moves.truncate(start);
-        let (options, groups) = (self.context.options, self.heaps.sizes.groups());
+        let (options, groups) = (self.tables.options, self.heaps.sizes.groups());
         let largest = groups.last().map_or(0, |group| group.size as u16);
         let number =
             self.heaps.number(options, options.most_growth(largest)).filter(|_| self.ply > 0);
@@ -78,26 +75,17 @@ impl<'a> SieveBoard<'a> {
             .filter(|_| first_rank == i16::MIN && number.is_some());
         let next_rank = late.map_or(i16::MAX, |change| change.rank);
         if let Some(number) = number {
-            self.sieve.sift(
-                self.context,
-                &self.heaps,
-                number,
-                first_rank..next_rank,
-                &mut self.moves,
-            );
+            self.sift(number, first_rank..next_rank);
         } else {
             let movable = if self.ply == 0 { self.originals.groups() } else { groups };
-            self.moves.extend(
-                movable
-                    .iter()
-                    .rev()
-                    .flat_map(|group| &options.heaps()[group.size as usize].changes),
-            );
+            for group in movable.iter().rev() {
+                self.moves.extend(&options.heaps()[group.size as usize].changes);
+            }
         }
         if self.ply > 0 && self.heaps.star && next_rank == i16::MAX {
             self.moves.push(Change::in_star());
         }
-        self.order(start, number.is_some() && !self.context.refutations.is_full());
+        self.order(start, number.is_some() && !self.tables.refutations.buckets.is_full());
         self.starts.truncate(self.ply + 1);
         self.starts.push(self.moves.len());
         Batch { moves: start..self.moves.len(), next_rank }
@@ -106,129 +94,28 @@ impl<'a> SieveBoard<'a> {
     /// Orders the moves from `start` on by rank, with a little favour for a normal-play win.
     /// If the refutations are not complete, a move may lead to a loss that only the table has.
     fn order(&mut self, start: usize, is_complete: bool) {
-        let (table, heaps, moves) = (self.context.table, &self.heaps, &mut self.moves[start..]);
+        let (table, heaps, moves) = (self.tables.table, &self.heaps, &mut self.moves[start..]);
         moves.sort_unstable_by_key(|change| {
             change.rank - 3 * STICK * i16::from(change.nim_xor == heaps.nim_sum)
         });
         let looked_up = if is_complete { 0 } else { moves.len() };
         moves.iter().take(looked_up.max(2)).for_each(|change| table.touch(heaps.key_after(change)));
-        let is_lost =
-            |change: &Change| TableCache::proved(table, heaps.key_after(change)) == Outcome::Loss;
+        let is_lost = |change: &Change| table.proved(heaps.key_after(change)) == Outcome::Loss;
         if let Some(winning) = moves[..looked_up].iter().position(is_lost) {
             moves.swap(0, winning);
         }
     }
 
-    fn exchange(&mut self, change: &Change, out: &[u16], into: &[u16]) {
-        let heaps = &mut self.heaps;
-        out.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.sizes.remove(heap.into()));
-        into.iter().filter(|&&heap| heap > 0).for_each(|&heap| heaps.sizes.add(heap.into()));
-        heaps.star ^= change.flips_star;
-        heaps.nim_sum ^= change.nim_xor;
-    }
-}
-
-impl Board for SieveBoard<'_> {
-    type Move = Change;
-    type Cursor = Batch;
-
-    fn result(&self) -> Option<Outcome> {
-        let over = if self.ply == 0 {
-            self.originals
-                .groups()
-                .iter()
-                .all(|group| self.context.options.heaps()[group.size as usize].changes.is_empty())
-        } else {
-            self.heaps.sizes.groups().is_empty() && !self.heaps.star
-        };
-        over.then(|| self.context.options.play().outcome_with_no_move())
-    }
-
-    fn cursor(&mut self, _: Goal) -> Batch {
-        self.batch(i16::MIN)
-    }
-
-    fn next_move(&mut self, batch: &mut Batch) -> Option<Change> {
-        if batch.moves.is_empty() && batch.next_rank < i16::MAX {
-            *batch = self.batch(batch.next_rank);
-        }
-        batch.moves.next().map(|index| self.moves[index])
-    }
-
-    fn make(&mut self, change: &Change) {
-        self.exchange(change, &[change.gone], &change.parts);
-        self.ply += 1;
-    }
-
-    fn unmake(&mut self, change: &Change) {
-        self.exchange(change, &change.parts, &[change.gone]);
-        self.ply -= 1;
-    }
-}
-
-impl Keyed for SieveBoard<'_> {
-    fn key(&self) -> Key {
-        self.key_after(&Change::default())
-    }
-
-    fn key_after(&self, change: &Change) -> Key {
-        self.heaps.key_after(change)
-    }
-}
-
-/// Strikes out the moves that are known to lose.
-///
-/// A move loses if the opponent then has a winning move in some heap. The sieve asks that of the
-/// largest heap, which has most options, then of the next, and so on. It asks for all the moves
-/// still standing at once, so that their waits for memory overlap.
-#[derive(Clone, Default)]
-struct Sieve<'a> {
-    survivors: Vec<Survivor<'a>>,
-    /// For each heap that is moved in, the sizes of the others from the largest, and then a 0.
-    others: Vec<u16>,
-}
-
-/// A move that is not yet refuted, and how far the heaps that it leaves have been asked.
-#[derive(Clone, Copy)]
-struct Survivor<'a> {
-    change: &'a Change,
-    /// The heap that is asked now, beside the others.
-    probe: Probe<'a>,
-    left: HeapsLeft,
-}
-
-#[derive(Clone, Copy)]
-struct HeapsLeft {
-    /// What the move leaves of its heap: the larger part in the low half, the smaller in the high.
-    parts: u32,
-    /// The place in `others` of the next heap that the move did not touch.
-    other: u32,
-}
-
-impl HeapsLeft {
-    /// Takes out the largest, or gives 0 if there is none.
-    #[inline]
-    fn pop(&mut self, others: &[u16]) -> u16 {
-        let (other, part) = (others[self.other as usize], self.parts as u16);
-        self.other += u32::from(other > part);
-        self.parts >>= 16 * u32::from(other <= part);
-        other.max(part)
-    }
-}
-
-impl<'a> Sieve<'a> {
-    /// Adds to `moves` those with these `ranks` that survive. The numbers of `heaps` and of all its
-    /// options are exact.
-    pub fn sift(
-        &mut self,
-        context: SieveTables<'a>,
-        heaps: &ReducedPosition,
-        number: u64,
-        ranks: Range<i16>,
-        moves: &mut Vec<Change>,
-    ) {
-        let Self { survivors, others } = self;
-        let (options, fetch, star) = (context.options, context.refutations.fetcher(), heaps.star);
+    /// Lists the moves with these `ranks`, less those that are known to lose. The position has the
+    /// exact `number`, and those of all its options are exact too.
+    ///
+    /// A move loses if the opponent then has a winning move in some heap. The sieve asks that of the
+    /// largest heap, which has most options, then of the next, and so on. It asks for all the moves
+    /// still standing at once, so that their waits for memory overlap.
+    fn sift(&mut self, number: u64, ranks: Range<i16>) {
+        let Self { tables, ref heaps, ref mut survivors, ref mut others, ref mut moves, .. } =
+            *self;
+        let (options, fetch, star) = (tables.options, tables.refutations.fetcher(), heaps.star);
         let ask = |change: &Change, reply: u16| {
             let rest =
                 number.wrapping_mul(change.factor).wrapping_mul(options.prime(reply).inverse);
@@ -244,8 +131,7 @@ impl<'a> Sieve<'a> {
             }
             let (groups, other) = (heaps.without(group.size), others.len() as u32);
             others.extend(groups.clone().map(|(size, _)| size as u16).chain([0]));
-            let other_heaps =
-                context.outcomes.and_then(|known| OtherHeaps::of(groups, star, known));
+            let other_heaps = tables.outcomes.and_then(|known| OtherHeaps::of(groups, star, known));
             for change in changes {
                 if !other_heaps.as_ref().is_some_and(|other_heaps| other_heaps.refute(change)) {
                     let mut left = HeapsLeft {
@@ -277,20 +163,109 @@ impl<'a> Sieve<'a> {
     }
 }
 
-/// Keeps each proof in the table, and each loss also among the refutations.
-#[derive(Clone, Copy)]
-pub(super) struct SieveCache<'a>(pub SieveTables<'a>);
+impl Board for SieveBoard<'_> {
+    type Move = Change;
+    type Cursor = Batch;
 
-impl SieveCache<'_> {
+    fn result(&self) -> Option<Outcome> {
+        let options = self.tables.options;
+        let is_dead = |group: &Group| options.heaps()[group.size as usize].changes.is_empty();
+        let over = if self.ply == 0 {
+            self.originals.groups().iter().all(is_dead)
+        } else {
+            self.heaps.is_empty()
+        };
+        over.then(|| options.play().outcome_with_no_move())
+    }
+
+    fn cursor(&mut self, _: Goal) -> Batch {
+        self.batch(i16::MIN)
+    }
+
+    fn next_move(&mut self, batch: &mut Batch) -> Option<Change> {
+        if batch.moves.is_empty() && batch.next_rank < i16::MAX {
+            *batch = self.batch(batch.next_rank);
+        }
+        batch.moves.next().map(|index| self.moves[index])
+    }
+
+    fn make(&mut self, change: &Change) {
+        self.heaps.exchange(change, &[change.gone], &change.parts);
+        self.ply += 1;
+    }
+
+    fn unmake(&mut self, change: &Change) {
+        self.heaps.exchange(change, &change.parts, &[change.gone]);
+        self.ply -= 1;
+    }
+}
+
+impl Keyed for SieveBoard<'_> {
+    fn key(&self) -> Key {
+        self.key_after(&Change::default())
+    }
+
+    fn key_after(&self, change: &Change) -> Key {
+        self.heaps.key_after(change)
+    }
+}
+
+/// A move that is not yet refuted, and how far the heaps that it leaves have been asked.
+#[derive(Clone, Copy)]
+struct Survivor<'a> {
+    change: &'a Change,
+    /// The heap that is asked now, beside the others.
+    probe: Probe<'a>,
+    left: HeapsLeft,
+}
+
+#[derive(Clone, Copy)]
+struct HeapsLeft {
+    /// What the move leaves of its heap: the larger part in the low half, the smaller in the high.
+    parts: u32,
+    /// The place in `others` of the next heap that the move did not touch.
+    other: u32,
+}
+
+impl HeapsLeft {
+    /// Takes out the largest, or gives 0 if there is none.
+    #[inline]
+    fn pop(&mut self, others: &[u16]) -> u16 {
+        let (other, part) = (others[self.other as usize], self.parts as u16);
+        self.other += u32::from(other > part);
+        self.parts >>= 16 * u32::from(other <= part);
+        other.max(part)
+    }
+}
+
+impl SieveTables<'_> {
+    /// The outcome, if it is known without trying moves.
+    #[inline]
+    pub fn known(&self, heaps: &ReducedPosition) -> Option<Outcome> {
+        let stored = self.tablebase.and_then(|tablebase| tablebase.outcome(heaps));
+        match stored.unwrap_or_else(|| self.table.proved(heaps.key_after(&Change::default()))) {
+            Outcome::Unknown => {
+                self.by_quotient(heaps).or_else(|| self.is_refuted(heaps).then_some(Outcome::Win))
+            }
+            Outcome::Win => Some(Outcome::Win),
+            Outcome::Loss => {
+                // The position before this one was opened, so its refutation had been crowded out,
+                // or had never been noted because the loss is the tablebase's.
+                self.index_loss(heaps);
+                Some(Outcome::Loss)
+            }
+        }
+    }
+
     /// The outcome by the quotient, if it covers every heap or a move to such a position wins.
     fn by_quotient(&self, heaps: &ReducedPosition) -> Option<Outcome> {
-        Some(OtherHeaps::of(heaps.without(0), heaps.star, self.0.outcomes?)?.outcome())
+        Some(OtherHeaps::of(heaps.without(0), heaps.star, self.outcomes?)?.outcome())
             .filter(|outcome| outcome.is_proved())
     }
 
     /// The sieve has asked this already, but the moves tried since may have found new losses.
     fn is_refuted(&self, heaps: &ReducedPosition) -> bool {
-        let (options, fetch) = (self.0.options, self.0.refutations.fetcher());
+        let (options, fetch) = (self.options, self.refutations.fetcher());
         let Some(number) = heaps.number(options, 1) else { return false };
         heaps.sizes.groups().iter().rev().map(|group| group.size as u16).any(|heap| {
             fetch(number.wrapping_mul(options.prime(heap).inverse), HeapSet::of(heap, heaps.star))
@@ -301,7 +276,7 @@ impl SieveCache<'_> {
     /// Notes every way to reach a lost position by one move. The move leaves none, one or two of
     /// the heaps, and does not touch the others.
     fn index_loss(&self, heaps: &ReducedPosition) {
-        let SieveTables { options, refutations, .. } = self.0;
+        let SieveTables { options, refutations, .. } = self;
         let Some(number) = heaps.number(options, 1) else { return };
         let (fetch, mut ways) = (refutations.fetcher(), SmallVec::<[_; 64]>::new());
         let mut leaving = |parts: [u16; 2]| {
@@ -326,27 +301,15 @@ impl SieveCache<'_> {
     }
 }
 
-impl Cache<SieveBoard<'_>> for SieveCache<'_> {
+impl Cache<SieveBoard<'_>> for SieveTables<'_> {
     fn get(&mut self, board: &SieveBoard, _: Goal) -> Option<Outcome> {
-        let stored = self.0.tablebase.and_then(|tablebase| tablebase.outcome(&board.heaps));
-        match stored.unwrap_or_else(|| TableCache::proved(self.0.table, board.key())) {
-            Outcome::Unknown => self
-                .by_quotient(&board.heaps)
-                .or_else(|| self.is_refuted(&board.heaps).then_some(Outcome::Win)),
-            Outcome::Win => Some(Outcome::Win),
-            Outcome::Loss => {
-                // The position before this one was opened, so its refutation had been crowded out,
-                // or had never been noted because the loss is the tablebase's.
-                self.index_loss(&board.heaps);
-                Some(Outcome::Loss)
-            }
-        }
+        self.known(&board.heaps)
     }
 
     fn put(&mut self, board: &SieveBoard, _: Goal, outcome: Outcome, cost: u64) {
         // A loss is the dearer to lose: all its moves were tried, and many wins rest on it.
         let cost = if outcome == Outcome::Loss { (cost + 1).saturating_mul(16) } else { cost };
-        TableCache::keep_proof(self.0.table, board.key(), outcome, cost);
+        self.table.keep_proof(board.key(), outcome, cost);
         if outcome == Outcome::Loss {
             self.index_loss(&board.heaps);
         }

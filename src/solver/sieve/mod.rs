@@ -13,25 +13,25 @@
 mod board;
 mod options;
 mod quotient_outcomes;
+mod reduction;
 mod refutations;
 mod tablebase;
 
 use std::io::{self, Read, Write};
 
-use board::{SieveBoard, SieveCache, SieveTables};
+use board::{SieveBoard, SieveTables};
 use options::{OptionLists, ReducedPosition};
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::RwLock;
 use quotient_outcomes::QuotientOutcomes;
 use refutations::Refutations;
 use tablebase::{Plan, Tablebase};
 
 use super::Eval;
 use super::sorted_board::MoveBySize;
-use crate::game::{Position, Rules, Turn};
+use crate::game::{Game, Position, Rules, Turn};
 use crate::search::word_io::{self, damaged};
 use crate::search::{
-    Board, Budget, Cache, Goal, Halt, Limits, NoEvaluator, Outcome, ParallelSearch, Search,
-    SearchResult, Threads, TranspositionTable,
+    Budget, Goal, Halt, Limits, Outcome, Search, SearchResult, Threads, TranspositionTable,
 };
 use crate::theory::quotient::Quotient;
 
@@ -43,12 +43,6 @@ pub(super) struct SieveSearch {
     store: RwLock<Store>,
 }
 
-/// A [`SieveSearch`] whose tables can be read.
-pub(super) struct SieveReader<'a> {
-    search: &'a SieveSearch,
-    store: RwLockReadGuard<'a, Store>,
-}
-
 impl SieveSearch {
     /// The largest heap that it takes.
     pub const LARGEST_HEAP: u64 = options::MAX_HEAP;
@@ -56,24 +50,34 @@ impl SieveSearch {
     /// may grow with their square.
     const MAX_STICKS: u64 = 2048;
 
+    /// Whether it is for this kind of position.
+    pub fn suits(game: &Game, position: &Position) -> bool {
+        game.has_independent_heaps() && position.largest_heap() <= Self::LARGEST_HEAP
+    }
+
     /// It keeps at most `mib` mebibytes of refutations and tablebase, unless the system refuses them.
     pub fn new(rules: &Rules, eval: Eval, mib: usize) -> Option<Self> {
-        Some(Self {
-            options: OptionLists::new(rules, eval),
-            outcomes: QuotientOutcomes::default(),
-            store: Store::new(mib)?.into(),
-        })
+        let (options, store) = (OptionLists::new(rules, eval), Store::new(mib)?.into());
+        Some(Self { options, outcomes: QuotientOutcomes::default(), store })
     }
 
     #[cfg(test)]
     pub fn tiny(rules: &Rules, eval: Eval) -> Self {
-        let search = Self::new(rules, eval, 1).unwrap();
-        search.write().refutations = Refutations::tiny();
+        let mut search = Self::new(rules, eval, 1).unwrap();
+        search.store.get_mut().refutations.buckets.make_tiny();
         search
     }
 
+    /// Forgets the positions, and gives all the memory back to the refutations.
     pub fn clear(&mut self) {
-        self.write().clear();
+        let store = self.store.get_mut();
+        if store.tablebase.take().is_some()
+            && let Some(whole) = Store::new(store.mib)
+        {
+            *store = whole;
+        }
+        store.refutations.buckets.clear();
+        store.searched = 0;
     }
 
     /// Lists the options of heaps up to `largest`, and what `quotient` says of them.
@@ -107,26 +111,29 @@ impl SieveSearch {
     ) -> Result<SearchResult<Turn>, Halt> {
         let search = |budget: &mut Budget| {
             let before = budget.nodes();
-            let answer = self.read().search(position, quotient, table, threads, budget);
-            let mut store = self.write();
+            let answer = self.with_tables(quotient, table, |mut tables| {
+                let board = &mut SieveBoard::new(tables, position);
+                Search { board, cache: &mut tables, budget }.minimax_on(threads, Goal::PROOF)
+            });
+            let mut store = self.store.write();
             store.searched = store.searched.saturating_add(budget.nodes() - before);
-            answer
+            let SearchResult { outcome, best } = answer?;
+            Ok(SearchResult { outcome, best: best.and_then(|best| best.in_position(position)) })
         };
         while self.options.reduces() {
-            let short = self.read().store.short_search();
+            let short = self.store.read().short_search();
             if let Some(answer) = budget.allowing(short, search)? {
                 return Ok(answer);
             }
             let reduced = ReducedPosition::new(position, &self.options);
-            let Some(NextStep { nodes, plan }) = self.read().store.next(&reduced, &self.options)
-            else {
-                break;
-            };
+            let next = self.store.read().next(&reduced, &self.options);
+            let Some((nodes, plan)) = next else { break };
             if let Some(answer) = budget.allowing(nodes, search)? {
                 return Ok(answer);
             }
             let threads = threads.count_within(budget.limits());
-            if plan.is_some_and(|plan| self.write().begin(plan, &self.options, threads).is_none()) {
+            let begin = |plan| self.store.write().begin(plan, &self.options, threads);
+            if plan.is_some_and(|plan| begin(plan).is_none()) {
                 break;
             }
             self.build_tablebase(threads, budget)?;
@@ -136,21 +143,43 @@ impl SieveSearch {
 
     /// No write lock is held while the budget is polled, since a checkpoint may be saved then.
     fn build_tablebase(&self, threads: usize, budget: &mut Budget) -> Result<(), Halt> {
-        while self.write().tablebase.as_mut().is_some_and(Tablebase::prepare) {
+        while self.store.write().tablebase.as_mut().is_some_and(Tablebase::prepare) {
             budget.spend(0)?;
         }
-        let built = self.read().store.tablebase.iter().try_for_each(|it| it.build(threads, budget));
-        self.write().tablebase.iter_mut().for_each(Tablebase::end_build);
+        let built = self.store.read().tablebase.iter().try_for_each(|it| it.build(threads, budget));
+        self.store.write().tablebase.iter_mut().for_each(Tablebase::end_build);
         built
     }
 
-    pub fn read(&self) -> SieveReader<'_> {
-        let store = self.store.read();
-        SieveReader { search: self, store }
+    /// Tells of any legal move in a position that it covers whether it is known to lose.
+    pub fn refuter(
+        &self,
+        position: &Position,
+        quotient: Option<&Quotient>,
+        table: &TranspositionTable,
+    ) -> impl Fn(MoveBySize) -> bool {
+        let reduced = ReducedPosition::new(position, &self.options);
+        move |played| {
+            let (change, mut after) = (self.options.change(played), reduced.clone());
+            after.exchange(&change, &[change.gone], &change.parts);
+            if after.is_empty() {
+                return self.options.play().outcome_with_no_move() == Outcome::Win;
+            }
+            self.with_tables(quotient, table, |tables| tables.known(&after)) == Some(Outcome::Win)
+        }
     }
 
-    fn write(&self) -> RwLockWriteGuard<'_, Store> {
-        self.store.write()
+    /// Does `work` while the store is locked for reading.
+    fn with_tables<T>(
+        &self,
+        quotient: Option<&Quotient>,
+        table: &TranspositionTable,
+        work: impl FnOnce(SieveTables) -> T,
+    ) -> T {
+        let (options, store) = (&self.options, self.store.read());
+        let (refutations, tablebase) = (&store.refutations, store.tablebase.as_ref());
+        let outcomes = quotient.map(|quotient| (&self.outcomes, quotient));
+        work(SieveTables { options, outcomes, refutations, tablebase, table })
     }
 
     /// Writes its tables, after the reductions that give their keys a meaning.
@@ -158,7 +187,7 @@ impl SieveSearch {
         let reductions = self.reductions();
         word_io::write(out, &[reductions.len() as u64])?;
         word_io::write(out, &reductions)?;
-        self.read().store.save(out)
+        self.store.read().save(out)
     }
 
     /// Reads what [`Self::save`] wrote into a search that is new.
@@ -175,60 +204,13 @@ impl SieveSearch {
         if reductions != self.reductions() {
             return Err(io::Error::other("it is from a version that reduces heaps in another way"));
         }
-        self.write().load(input, &self.options)
+        self.store.write().load(input, &self.options)
     }
 
     /// What each listed heap is reduced to, as a number.
     fn reductions(&self) -> Vec<u64> {
         let reduced = self.options.heaps().iter().map(|heap| heap.reduced);
         reduced.map(|reduced| 2 * reduced.heap + u64::from(reduced.star)).collect()
-    }
-}
-
-impl SieveReader<'_> {
-    fn search(
-        &self,
-        position: &Position,
-        quotient: Option<&Quotient>,
-        table: &TranspositionTable,
-        threads: Threads,
-        budget: &mut Budget,
-    ) -> Result<SearchResult<Turn>, Halt> {
-        let context = self.context(quotient, table);
-        let board = &mut SieveBoard::new(context, position);
-        let search =
-            Search { board, cache: &mut SieveCache(context), evaluator: &NoEvaluator, budget };
-        ParallelSearch { search, threads }
-            .prove(|best| best.on_heaps().in_position(position).map(Turn::from))
-    }
-
-    /// Tells of any legal move in a position that it covers whether it is known to lose.
-    pub fn refuter<'a>(
-        &'a self,
-        position: &Position,
-        quotient: Option<&'a Quotient>,
-        table: &'a TranspositionTable,
-    ) -> impl FnMut(MoveBySize) -> bool + use<'a> {
-        let context = self.context(quotient, table);
-        let mut board = SieveBoard::new(context, position);
-        move |played| {
-            let change = context.options.change(played);
-            board.make(&change);
-            let reply = board.result().or_else(|| SieveCache(context).get(&board, Goal::PROOF));
-            board.unmake(&change);
-            reply == Some(Outcome::Win)
-        }
-    }
-
-    fn context<'a>(
-        &'a self,
-        quotient: Option<&'a Quotient>,
-        table: &'a TranspositionTable,
-    ) -> SieveTables<'a> {
-        let SieveSearch { options, outcomes, .. } = self.search;
-        let (refutations, tablebase) = (&self.store.refutations, self.store.tablebase.as_ref());
-        let outcomes = quotient.map(|quotient| (outcomes, quotient));
-        SieveTables { options, outcomes, refutations, tablebase, table }
     }
 }
 
@@ -243,38 +225,19 @@ const WORDS_FOR_A_NODE: u64 = 2;
 /// it. A short search never pays for one, and a long one loses at most a constant factor.
 struct Store {
     mib: usize,
-    pub refutations: Refutations,
-    pub tablebase: Option<Tablebase>,
+    refutations: Refutations,
+    tablebase: Option<Tablebase>,
     /// The positions searched since the last tablebase was begun.
-    pub searched: u64,
+    searched: u64,
     /// Whether the tablebase was read unfinished from a checkpoint, whose work is to go on.
     is_resumed: bool,
 }
 
-/// What follows a search that has not ended.
-struct NextStep {
-    /// The positions that are searched first.
-    pub nodes: u64,
-    /// The tablebase to begin then, unless the present one is to be finished.
-    pub plan: Option<Plan>,
-}
-
 impl Store {
     /// It takes at most `mib` mebibytes, unless the system refuses them.
-    pub fn new(mib: usize) -> Option<Self> {
+    fn new(mib: usize) -> Option<Self> {
         let refutations = Refutations::new(mib)?;
         Some(Self { mib, refutations, tablebase: None, searched: 0, is_resumed: false })
-    }
-
-    /// Forgets all, and gives all the memory back to the refutations.
-    pub fn clear(&mut self) {
-        if self.tablebase.take().is_some()
-            && let Some(whole) = Self::new(self.mib)
-        {
-            *self = whole;
-        }
-        self.refutations.clear();
-        self.searched = 0;
     }
 
     /// The words that a tablebase may take.
@@ -283,13 +246,18 @@ impl Store {
     }
 
     /// The positions that are searched before a tablebase is even planned.
-    pub fn short_search(&self) -> u64 {
+    fn short_search(&self) -> u64 {
         let before_the_first = if self.tablebase.is_none() { 16_384_u64 } else { 0 };
         before_the_first.saturating_sub(self.searched).max(4096)
     }
 
-    /// What to do next about `position`, unless no tablebase would help.
-    pub fn next(&self, position: &ReducedPosition, options: &OptionLists) -> Option<NextStep> {
+    /// What to do next about `position`, unless no tablebase would help: how many positions to search
+    /// first, and then which tablebase to begin, unless the present one is to be finished.
+    fn next(
+        &self,
+        position: &ReducedPosition,
+        options: &OptionLists,
+    ) -> Option<(u64, Option<Plan>)> {
         let tablebase = self.tablebase.as_ref();
         let [present, unfinished] =
             [Tablebase::words, Tablebase::unfinished_words].map(|words| tablebase.map_or(0, words));
@@ -297,18 +265,18 @@ impl Store {
         let fewest = |words: u64| words / WORDS_FOR_A_NODE / 16;
         if unfinished > 0 {
             let nodes = if self.is_resumed { 0 } else { fewest(unfinished) };
-            return Some(NextStep { nodes, plan: None });
+            return Some((nodes, None));
         }
         let plan = Plan::next(position, options, present, self.room())?;
         // The time that the present one has saved counts too, or searches would lag far behind it.
         let unpaid = plan.words.saturating_sub(5 * present / 2) / WORDS_FOR_A_NODE;
         let nodes = unpaid.saturating_sub(self.searched).max(fewest(plan.words));
-        Some(NextStep { nodes, plan: Some(plan) })
+        Some((nodes, Some(plan)))
     }
 
     /// Replaces the tablebase with an unfinished one, unless the system refuses its memory. As many of
     /// the `threads` will build it as there is room for.
-    pub fn begin(&mut self, plan: Plan, options: &OptionLists, threads: usize) -> Option<()> {
+    fn begin(&mut self, plan: Plan, options: &OptionLists, threads: usize) -> Option<()> {
         let helpers = ((self.room() - plan.all_words) / plan.words).min(threads as u64 - 1);
         let tablebase = Tablebase::new(plan, options, 1 + helpers as usize)?;
         self.install(tablebase, plan.all_words + helpers * plan.words)
@@ -323,14 +291,14 @@ impl Store {
         Some(())
     }
 
-    pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn save(&self, out: &mut dyn Write) -> io::Result<()> {
         word_io::write(out, &[self.searched, self.tablebase.is_some().into()])?;
         self.tablebase.iter().try_for_each(|tablebase| tablebase.save(out))?;
         self.refutations.save(out)
     }
 
     /// Reads what [`Self::save`] wrote into a store that is new.
-    pub fn load(&mut self, input: &mut dyn Read, options: &OptionLists) -> io::Result<()> {
+    fn load(&mut self, input: &mut dyn Read, options: &OptionLists) -> io::Result<()> {
         let [searched, has_tablebase] = word_io::read(input)?;
         if has_tablebase != 0 {
             let (tablebase, plan) = Tablebase::load(input, options, self.room())?;

@@ -3,12 +3,12 @@
 
 use smallvec::SmallVec;
 
+use super::reduction::{Reduced, reduce_small_heaps};
 use super::refutations::{HeapSet, NUMBERS, Prime};
-use crate::game::{Cut, Play, Position, Rules};
+use crate::game::{Cut, Play, Position, Rules, Turn};
 use crate::search::{Halt, Key, Limits};
 use crate::solver::Eval;
-use crate::solver::sorted_board::{MoveBySize, Multiset};
-use crate::theory::{Reduced, Reduction};
+use crate::solver::sorted_board::{Group, MoveBySize, Multiset};
 
 /// The largest heap whose options are listed.
 pub(super) const MAX_HEAP: u64 = 511;
@@ -44,11 +44,10 @@ impl Change {
         Self { flips_star: true, nim_xor: 1, ..Self::default() }
     }
 
-    pub fn on_heaps(self) -> MoveBySize {
-        MoveBySize {
-            size: self.size.into(),
-            cut: Cut::splitting(self.take.into(), self.split.into()),
-        }
+    /// The move in the first of the position's own heaps that has its size.
+    pub fn in_position(self, position: &Position) -> Option<Turn> {
+        let cut = Cut::splitting(self.take.into(), self.split.into());
+        MoveBySize { size: self.size.into(), cut }.in_position(position)
     }
 }
 
@@ -62,8 +61,8 @@ pub(super) struct ListedHeap {
 
 pub(super) struct OptionLists {
     rules: Rules,
-    /// Pure search has none.
-    reduction: Option<Reduction>,
+    /// What the first heaps equal. Pure search reduces none.
+    reductions: Vec<Reduced>,
     heaps: Vec<ListedHeap>,
     splits: bool,
     listed: usize,
@@ -85,10 +84,13 @@ fn rank(gone: u16, smaller: u16, larger: u16) -> i16 {
 
 impl OptionLists {
     pub fn new(rules: &Rules, eval: Eval) -> Self {
-        let reduction = (eval == Eval::Exact).then(|| Reduction::new(&rules.game));
         Self {
             rules: rules.clone(),
-            reduction,
+            reductions: if eval == Eval::Exact {
+                reduce_small_heaps(&rules.game)
+            } else {
+                Vec::new()
+            },
             heaps: Vec::new(),
             splits: false,
             listed: 0,
@@ -121,7 +123,7 @@ impl OptionLists {
 
     /// Whether heaps are reduced, which they are not in pure search.
     pub fn reduces(&self) -> bool {
-        self.reduction.is_some()
+        !self.reductions.is_empty()
     }
 
     /// The sizes up to `largest` that a reduced heap can have, in rising order.
@@ -139,7 +141,7 @@ impl OptionLists {
 
     /// A heap that is a star, or 0 if the game has none.
     pub fn star_heap(&self) -> u16 {
-        self.reduction.as_ref().and_then(Reduction::star_heap).unwrap_or(0) as u16
+        self.reductions.iter().position(|reduced| reduced.star).unwrap_or(0) as u16
     }
 
     /// The reduced heaps with a move that leaves just `parts`, each marked as with a star if its
@@ -164,10 +166,9 @@ impl OptionLists {
                 break;
             }
             limits.check()?;
-            let reduced = self.reduction.as_ref().map_or_else(
-                || Reduced::by_rules(&self.rules.game, size),
-                |reduction| reduction.of(size),
-            );
+            let itself =
+                || Reduced { heap: if game.has_move(size) { size } else { 0 }, star: false };
+            let reduced = self.reductions.get(size as usize).copied().unwrap_or_else(itself);
             if size > 0 && reduced.heap == size {
                 self.last_prime = self.last_prime.next();
                 self.primes[size as usize] = self.last_prime;
@@ -190,9 +191,9 @@ impl OptionLists {
         changes.sort_by_key(|change| (change.rank, change.parts, change.flips_star));
         changes.dedup_by_key(|change| (change.parts, change.flips_star));
         changes.shrink_to_fit();
-        let mex =
-            || (0..=u16::MAX).find(|&value| changes.iter().all(|change| change.nim_xor != value));
-        let nim_value = self.reduction.as_ref().and_then(|_| mex()).unwrap_or(0);
+        let is_missing = |&value: &u16| changes.iter().all(|change| change.nim_xor != value);
+        let nim_value =
+            if self.reduces() { (0..u16::MAX).find(is_missing).unwrap_or(0) } else { 0 };
         for change in &mut changes {
             change.nim_xor ^= nim_value;
         }
@@ -257,27 +258,33 @@ impl ReducedPosition {
         }
     }
 
+    /// Makes or takes back `change`, by exchanging the heaps `out` for the heaps `into`.
+    pub fn exchange(&mut self, change: &Change, out: &[u16], into: &[u16]) {
+        out.iter().filter(|&&heap| heap > 0).for_each(|&heap| self.sizes.remove(heap.into()));
+        into.iter().filter(|&&heap| heap > 0).for_each(|&heap| self.sizes.add(heap.into()));
+        self.star ^= change.flips_star;
+        self.nim_sum ^= change.nim_xor;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sizes.groups().is_empty() && !self.star
+    }
+
     /// The product of the heaps' primes, unless `growth` times as much would be too large to index.
     #[inline]
     pub fn number(&self, options: &OptionLists, growth: u64) -> Option<u64> {
-        let mut powers =
-            self.sizes.groups().iter().map(|group| {
-                options.prime(group.size as u16).value.checked_pow(group.count as u32)
-            });
-        let number = powers.try_fold(1_u64, |number, power| number.checked_mul(power?))?;
+        let number =
+            self.sizes.groups().iter().try_fold(1_u64, |number, &Group { size, count }| {
+                number.checked_mul(options.prime(size as u16).value.checked_pow(count as u32)?)
+            })?;
         (number.checked_mul(growth)? < NUMBERS).then_some(number)
     }
 
     /// The sizes with their counts, from the largest, less one heap of `gone`.
     #[inline]
     pub fn without(&self, gone: u64) -> impl Iterator<Item = (u64, u64)> + Clone {
-        let groups = self
-            .sizes
-            .groups()
-            .iter()
-            .rev()
-            .map(move |group| (group.size, group.count - u64::from(group.size == gone)));
-        groups.filter(|&(_, count)| count > 0)
+        let less = move |&Group { size, count }: &Group| (size, count - u64::from(size == gone));
+        self.sizes.groups().iter().rev().map(less).filter(|&(_, count)| count > 0)
     }
 
     #[inline]

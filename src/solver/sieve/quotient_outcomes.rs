@@ -6,7 +6,7 @@
 use super::options::{Change, OptionLists};
 use crate::search::{Halt, Limits, Outcome};
 use crate::theory::Valuation;
-use crate::theory::quotient::{Element, Quotient};
+use crate::theory::quotient::{Bits, ClassSet, Element, Quotient, empty_set};
 
 #[derive(Default)]
 pub(super) struct QuotientOutcomes {
@@ -19,7 +19,7 @@ pub(super) struct QuotientOutcomes {
     /// By heap, the set of the elements beside which it makes a known win.
     wins: Vec<Box<[u64]>>,
     /// By element, the set of those with which it makes a P-position, once that is needed.
-    complements: Vec<Option<Box<[u64]>>>,
+    complements: Vec<Option<ClassSet>>,
 }
 
 impl QuotientOutcomes {
@@ -36,38 +36,28 @@ impl QuotientOutcomes {
     ) -> Result<(), Halt> {
         if self.read_from != Some(quotient.last_heap()) {
             let stars = [Some(Element::IDENTITY), quotient.element(options.star_heap().into())];
-            let complements = vec![None; quotient.order()];
-            *self = Self {
-                read_from: Some(quotient.last_heap()),
-                stars,
-                complements,
-                ..Self::default()
-            };
+            let (read_from, complements) =
+                (Some(quotient.last_heap()), vec![None; quotient.order()]);
+            *self = Self { read_from, stars, complements, ..Self::default() };
         }
         for (size, heap) in options.heaps().iter().enumerate().skip(self.wins.len()) {
             limits.check()?;
             let element = quotient.element(size as u64);
-            let mut wins = vec![0; quotient.order().div_ceil(64)].into_boxed_slice();
+            let mut wins = empty_set(quotient.order());
             if let Some(element) = element {
-                wins.iter_mut()
-                    .zip(self.complement(element, quotient))
-                    .for_each(|(wins, loses)| *wins = !loses);
+                wins.fill(u64::MAX);
+                wins.subtract(self.complement(element, quotient));
             } else {
                 for change in &heap.changes {
                     let [smaller, larger] = change.parts.map(|part| self.element(part));
-                    let left = times(
-                        quotient,
-                        times(quotient, smaller, larger),
-                        self.star(change.flips_star),
-                    );
-                    let Some(left) = left else { continue };
-                    wins.iter_mut()
-                        .zip(self.complement(left, quotient))
-                        .for_each(|(wins, more)| *wins |= more);
+                    let parts = times(quotient, smaller, larger);
+                    if let Some(left) = times(quotient, parts, self.star(change.flips_star)) {
+                        wins.unite(self.complement(left, quotient));
+                    }
                 }
             }
             self.elements.push(element);
-            self.wins.push(wins);
+            self.wins.push(wins.into_boxed_slice());
         }
         Ok(())
     }
@@ -86,18 +76,14 @@ impl QuotientOutcomes {
     /// covers, the position is otherwise a loss.
     #[inline]
     fn wins(&self, heap: u16, others: Element) -> bool {
-        self.wins[usize::from(heap)][others.index() / 64] >> (others.index() % 64) & 1 == 1
+        self.wins[usize::from(heap)].has(others.0)
     }
 
     fn complement(&mut self, element: Element, quotient: &Quotient) -> &[u64] {
         self.complements[element.index()].get_or_insert_with(|| {
-            let mut set = vec![0; quotient.order().div_ceil(64)];
-            for other in
-                quotient.elements().filter(|&other| quotient.is_p(quotient.times(element, other)))
-            {
-                set[other.index() / 64] |= 1 << (other.index() % 64);
-            }
-            set.into()
+            let mut set = empty_set(quotient.order());
+            quotient.add_complement(element.0, &mut set);
+            set
         })
     }
 }
@@ -133,13 +119,8 @@ impl<'a> OtherHeaps<'a> {
         let without = |star| times(quotient, Some(below), outcomes.star(star));
         let with = |without| times(quotient, without, outcomes.element(top as u16));
         let without_top = [without(star), without(!star)];
-        Some(Self {
-            outcomes,
-            quotient,
-            top: top as u16,
-            without_top,
-            with_top: [with(without_top[0]), with(without_top[1])],
-        })
+        let with_top = [with(without_top[0]), with(without_top[1])];
+        Some(Self { outcomes, quotient, top: top as u16, without_top, with_top })
     }
 
     /// The outcome of these heaps alone.

@@ -67,31 +67,19 @@ impl HeapSet {
     }
 }
 
-pub(super) struct Refutations(Buckets);
+pub(super) struct Refutations {
+    pub buckets: Buckets,
+}
 
 impl Refutations {
     pub fn new(mib: usize) -> Option<Self> {
-        Buckets::new(mib).map(Self)
-    }
-
-    #[cfg(test)]
-    pub fn tiny() -> Self {
-        Self(Buckets::tiny())
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    /// Whether all its memory is in use, so that entries are often crowded out.
-    pub fn is_full(&self) -> bool {
-        self.0.is_full()
+        Some(Self { buckets: Buckets::new(mib, first_hash)? })
     }
 
     /// Starts to load, for each number of other heaps and each set that it is given, what is kept of that band.
     #[inline]
     pub fn fetcher<'a>(&'a self) -> impl Fn(u64, HeapSet) -> Probe<'a> + Copy {
-        let find = self.0.finder();
+        let find = self.buckets.finder();
         move |others, set| {
             let key = others.wrapping_mul(BANDS).wrapping_add(set.band.into()).wrapping_mul(SPREAD);
             let bucket = find(mib_bits(key), key >> 50);
@@ -115,15 +103,14 @@ impl Refutations {
             entry[1].store(kept | bits, Relaxed);
         }
         if own_or_free.is_none() {
-            self.0.note_eviction(first_hash);
+            self.buckets.note_eviction();
         }
     }
 
     /// Writes the mebibytes in use, and each entry's set and key. An empty set ends them. Other
     /// threads may go on adding entries meanwhile.
     pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (used, find) = (self.0.used(), self.0.finder());
-        word_io::write(out, &[(used.len() / Buckets::IN_A_MIB) as u64])?;
+        let (used, find) = (self.buckets.save_size(out)?, self.buckets.finder());
         for bucket in used {
             for (check, kept) in bucket.iter().map(words_of).filter(|&(_, kept)| kept != 0) {
                 // Words from different writes give a key that belongs in another bucket.
@@ -138,10 +125,9 @@ impl Refutations {
 
     /// Adds what [`Self::save`] wrote. A table that is too small for it gives `QuotaExceeded`.
     pub fn load(&self, input: &mut dyn Read) -> io::Result<()> {
-        let [mib] = word_io::read(input)?;
-        self.0.grow_to(mib, first_hash)?;
+        self.buckets.load_size(input)?;
         while let [bits @ 1..=u64::MAX, key] = word_io::read(input)? {
-            self.add(Probe { key, bucket: self.0.finder()(mib_bits(key), key >> 50), bits });
+            self.add(Probe { key, bucket: self.buckets.finder()(mib_bits(key), key >> 50), bits });
         }
         Ok(())
     }

@@ -1,45 +1,80 @@
 //! The solver against brute force, a plain recursive minimax and published outcomes.
 
 mod depth;
-mod horizon;
 mod limits;
-mod misere;
 #[path = "../../../tests/common/oracle.rs"]
 #[allow(dead_code, reason = "these tests need only a part of it")]
 mod oracle;
-mod outcomes;
-mod saving;
+mod proofs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Eval, Request, Solution, Solver};
+use super::{DecidedBy, Eval, Request, SieveSearch, Solution, Solver};
+use crate::game::Play::{Misere, Normal};
 use crate::game::{Play, Position, Rules, Turn};
-use crate::search::{Limits, Outcome, Threads};
+use crate::search::Outcome::{Loss, Unknown, Win};
+use crate::search::{Halt, Limits, Outcome, Threads, TranspositionTable};
+use crate::theory::Theory;
 
 pub(super) fn rules(game: &str, play: Play) -> Rules {
     Rules { game: game.parse().unwrap(), play }
 }
 
-fn solver(rules: &Rules, eval: Eval) -> Solver {
-    let mut solver = Solver::new(rules.clone());
-    solver.set_eval(eval);
-    solver
+fn at(heaps: &[u64]) -> Position {
+    heaps.to_vec().into()
 }
 
-fn solve(solver: &mut Solver, position: &Position) -> Solution {
-    solver.solve(position, &Limits::default(), &mut |_| ())
+fn up_to_nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
 }
 
-/// What the daemon asks for `go depth`.
-fn to_depth(
-    solver: &mut Solver,
-    position: &Position,
-    depth: u64,
-    request: Request,
-) -> Vec<Solution> {
-    let limits = Limits { depth: Some(depth), ..Limits::default() };
-    solver.analyse(position, &limits, &request, &mut |_| (), &|_| ())
+fn exact(game: &str, play: Play) -> Solver {
+    Solver::new(rules(game, play))
+}
+
+fn pure(game: &str, play: Play) -> Solver {
+    Solver::of(&rules(game, play), Eval::None)
+}
+
+impl Solver {
+    fn of(rules: &Rules, eval: Eval) -> Self {
+        Self { eval, ..Self::new(rules.clone()) }
+    }
+
+    /// With threads that share even a tiny search, and perhaps with tables that forget all the time.
+    fn strained(mut self, threads: usize, tiny: bool) -> Self {
+        self.threads = Threads::eager(threads);
+        if tiny {
+            self.table = TranspositionTable::tiny();
+            self.sieve = Some(SieveSearch::tiny(&self.rules, self.eval));
+        }
+        self
+    }
+
+    /// Takes the quotient to `heap`, and lets it go no further by itself.
+    fn end_quotient_at(&mut self, heap: u64) {
+        let Theory::Heaps(heaps) = &mut self.theory else { panic!("{self:?}") };
+        heaps.end_quotient_at(heap, 1_000_000);
+    }
+
+    fn within(&mut self, position: &Position, limits: &Limits) -> Solution {
+        self.solve(position, limits, &mut |_| ())
+    }
+
+    fn prove(&mut self, position: &Position) -> Solution {
+        self.within(position, &Limits::default())
+    }
+
+    /// What the daemon asks for `go depth`.
+    fn go(&mut self, position: &Position, depth: u64, request: &Request) -> Vec<Solution> {
+        let limits = Limits { depth: Some(depth), ..Limits::default() };
+        self.analyse(position, &limits, request, &mut |_| (), &|_| ())
+    }
+
+    fn go_depth(&mut self, position: &Position, depth: u64) -> Solution {
+        self.go(position, depth, &Request::default()).remove(0)
+    }
 }
 
 /// Every position of up to `heaps` heaps of up to `sticks` sticks.
@@ -56,10 +91,13 @@ pub(super) fn any_code() -> impl Strategy<Value = String> {
     prop_oneof![12 => "[04]\\.[0-7]{1,4}", 1 => "grundy|0\\.07|0\\.6"]
 }
 
+fn any_eval() -> impl Strategy<Value = Eval> {
+    prop_oneof![Just(Eval::Exact), Just(Eval::None)]
+}
+
 fn any_rules() -> impl Strategy<Value = Rules> {
     let game = prop_oneof![6 => any_code(), 3 => "sub:[1-4](,[1-9]){0,3}", 1 => "nim"];
-    (game, prop_oneof![Just(Play::Misere), Just(Play::Normal)])
-        .prop_map(|(game, play)| rules(&game, play))
+    (game, prop_oneof![Just(Misere), Just(Normal)]).prop_map(|(game, play)| rules(&game, play))
 }
 
 pub(super) fn any_position(heaps: usize, sticks: u64) -> impl Strategy<Value = Position> {
@@ -67,12 +105,8 @@ pub(super) fn any_position(heaps: usize, sticks: u64) -> impl Strategy<Value = P
 }
 
 pub(super) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1901),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    let rng_seed = RngSeed::Fixed(1901);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// The tests' oracle in the solver's terms. It shares only the move generator with the solver.
@@ -85,14 +119,11 @@ impl BruteForce {
     pub(super) fn new(rules: &Rules) -> Self {
         let Rules { game, play } = rules.clone();
         let options = move |position: &Position| {
-            game.turns(position)
-                .map(|turn| game.standard_form(&game.after(position, &turn)))
-                .collect()
+            let after = |turn| game.standard_form(&game.after(position, &turn));
+            game.turns(position).map(after).collect()
         };
-        Self {
-            rules: rules.clone(),
-            oracle: oracle::Oracle::new(options, move |_| play == Play::Misere),
-        }
+        let oracle = oracle::Oracle::new(options, move |_| play == Misere);
+        Self { rules: rules.clone(), oracle }
     }
 
     /// The outcome, and the plies to the end when the winner hurries and the loser delays.

@@ -37,6 +37,7 @@ mod trial;
 
 pub(crate) use self::builder::MAX_HEAP;
 pub use self::builder::{Growth, QuotientBuilder};
+pub(crate) use self::monoid::{Bits, ClassSet, empty_set};
 pub use self::quotient::{Element, Presentation, Quotient};
 
 #[cfg(test)]

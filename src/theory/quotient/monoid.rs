@@ -5,22 +5,22 @@ use std::ops::{Index, IndexMut};
 use smallvec::{SmallVec, smallvec};
 
 /// An element of a monoid, which is a class of positions. The identity is 0.
-pub(super) type Class = u16;
+pub(crate) type Class = u16;
 
 /// A set that owns its words. Up to order 640 it needs no allocation.
-pub(super) type ClassSet = SmallVec<[u64; 10]>;
+pub(crate) type ClassSet = SmallVec<[u64; 10]>;
 
 /// How many words a set takes in a monoid of this order.
 pub(super) fn set_width(order: usize) -> usize {
     order.div_ceil(64)
 }
 
-pub(super) fn empty_set(order: usize) -> ClassSet {
+pub(crate) fn empty_set(order: usize) -> ClassSet {
     smallvec![0; set_width(order)]
 }
 
 /// The operations of a set, on its words.
-pub(super) trait Bits {
+pub(crate) trait Bits {
     fn has(&self, class: Class) -> bool;
     fn add(&mut self, class: Class);
     fn count(&self) -> usize;

@@ -13,7 +13,7 @@ use crate::theory::memory::reserve;
 
 /// An element of a [`Quotient`]: a class of positions that have the same outcome in every sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Element(pub(super) Class);
+pub struct Element(pub(crate) Class);
 
 impl Element {
     /// The element of the empty position.
@@ -106,6 +106,11 @@ impl Quotient {
             1 + powers.take_while(|&power| power != late).count() as u64
         };
         self.elements().map(period).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Adds to `set` the elements with which `class` makes a P-position.
+    pub(crate) fn add_complement(&self, class: Class, set: &mut [u64]) {
+        set.add_preimage(self.row(class), &self.p);
     }
 
     /// The products of `class` with each element.

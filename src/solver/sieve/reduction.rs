@@ -20,66 +20,36 @@ const WORK: usize = 400_000;
 
 /// What a heap equals: another, or none if that is 0, and perhaps a star.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Reduced {
+pub(super) struct Reduced {
     pub heap: u64,
     pub star: bool,
 }
 
-impl Reduced {
-    /// The heap itself, unless it has no move.
-    pub fn by_rules(game: &Game, size: u64) -> Self {
-        Self { heap: if game.has_move(size) { size } else { 0 }, star: false }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Reduction {
-    game: Game,
-    small: Vec<Reduced>,
-}
-
-impl Reduction {
-    pub fn new(game: &Game) -> Self {
-        let mut reduction = Self { game: game.clone(), small: Vec::new() };
-        // Running out of work, or a fault in the rule, only leaves more heaps as they are.
-        let _ = reduction.compare_forms();
-        reduction
-    }
-
-    pub fn of(&self, size: u64) -> Reduced {
-        let small = usize::try_from(size).ok().and_then(|size| self.small.get(size));
-        small.copied().unwrap_or_else(|| Reduced::by_rules(&self.game, size))
-    }
-
-    /// A heap that is a star, if any heap is reduced to one. It is the first that has a move.
-    pub fn star_heap(&self) -> Option<u64> {
-        (0..).zip(&self.small).find(|(_, reduced)| reduced.star).map(|(size, _)| size)
-    }
-
-    fn compare_forms(&mut self) -> Option<()> {
-        let mut forms = Forms::new(WORK);
-        let star = forms.with_options(vec![ZERO])?;
-        let mut named = FxHashMap::from_iter([
-            (ZERO, Reduced { heap: 0, star: false }),
-            (star, Reduced { heap: 0, star: true }),
-        ]);
-        let mut heaps: Vec<Form> = Vec::new();
-        for size in 0..=LAST_HEAP {
-            let parts =
-                self.game.cuts(size).map(|cut| cut.parts(size).map(|part| heaps[part as usize]));
-            let sum = |[smallest, middle, largest]: [Form; 3]| {
-                let two = forms.sum(smallest, largest)?;
-                if middle == ZERO { Some(two) } else { forms.sum(two, middle) }
-            };
-            let options = parts.map(sum).collect::<Option<_>>()?;
-            self.game.check_rule().ok()?;
-            let form = forms.with_options(options)?;
-            heaps.push(form);
-            self.small.push(*named.entry(form).or_insert(Reduced { heap: size, star: false }));
-            named.entry(forms.sum(form, star)?).or_insert(Reduced { heap: size, star: true });
-        }
+/// What each heap from 0 equals, as far as the work allows. Running out of work, or a fault in the
+/// rule, only leaves more heaps as they are.
+pub(super) fn reduce_small_heaps(game: &Game) -> Vec<Reduced> {
+    let mut forms = Forms::new();
+    let star = forms.with_options(vec![ZERO]).expect("the first form takes no work");
+    let mut named = FxHashMap::from_iter([
+        (ZERO, Reduced { heap: 0, star: false }),
+        (star, Reduced { heap: 0, star: true }),
+    ]);
+    let (mut heaps, mut reduced): (Vec<Form>, _) = (Vec::new(), Vec::new());
+    (0..=LAST_HEAP).try_for_each(|size| {
+        let parts = game.cuts(size).map(|cut| cut.parts(size).map(|part| heaps[part as usize]));
+        let sum = |[smallest, middle, largest]: [Form; 3]| {
+            let two = forms.sum(smallest, largest)?;
+            if middle == ZERO { Some(two) } else { forms.sum(two, middle) }
+        };
+        let options = parts.map(sum).collect::<Option<_>>()?;
+        game.check_rule().ok()?;
+        let form = forms.with_options(options)?;
+        heaps.push(form);
+        reduced.push(*named.entry(form).or_insert(Reduced { heap: size, star: false }));
+        named.entry(forms.sum(form, star)?).or_insert(Reduced { heap: size, star: true });
         Some(())
-    }
+    });
+    reduced
 }
 
 /// A canonical form, by its number.
@@ -98,10 +68,10 @@ struct Forms {
 }
 
 impl Forms {
-    fn new(work: usize) -> Self {
+    fn new() -> Self {
         let none: Rc<[Form]> = Rc::new([]);
         let by_options = FxHashMap::from_iter([(none.clone(), ZERO)]);
-        Self { known: vec![(none, true)], by_options, sums: FxHashMap::default(), work_left: work }
+        Self { known: vec![(none, true)], by_options, sums: FxHashMap::default(), work_left: WORK }
     }
 
     /// The form of the game with these options.
@@ -159,5 +129,39 @@ impl Forms {
         let has = |form: Form, option: &Form| self.options(form).binary_search(option).is_ok();
         self.options(simpler).iter().all(|option| options.binary_search(option).is_ok())
             && options.iter().all(|option| has(simpler, option) || has(*option, &simpler))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::Play;
+    use crate::solver::tests::{BruteForce, any_code, any_position, rules, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(120))]
+
+        #[test]
+        fn a_heap_and_its_reduction_are_alike_in_any_company(code in any_code(), others in any_position(2, 5)) {
+            let rules = rules(&code, Play::Misere);
+            let (small, mut brute) = (reduce_small_heaps(&rules.game), BruteForce::new(&rules));
+            let star = small.iter().position(|reduced| reduced.star).unwrap_or(0) as u64;
+            let mut beside = |heaps: &[u64]| brute.value(&[heaps, others.heaps()].concat().into()).0;
+            for (size, reduced) in (0..14).zip(small) {
+                prop_assert_eq!(beside(&[size]), beside(&[reduced.heap, star * u64::from(reduced.star)]));
+            }
+        }
+    }
+
+    /// Conway's table of Grundy's game, in On Numbers and Games, chapter 12.
+    #[test]
+    fn the_small_heaps_of_grundys_game_reduce_as_published() {
+        let reduced = reduce_small_heaps(&"grundy".parse().unwrap());
+        let [zero, two, thirteen] = [0, 5, 13].map(|heap| Reduced { heap, star: false });
+        let star = Reduced { heap: 0, star: true };
+        assert_eq!(reduced[1..=9], [zero, zero, star, zero, two, star, zero, two, star]);
+        assert_eq!(reduced[10..=17], [zero, two, star, thirteen, two, star, thirteen, two]);
     }
 }
