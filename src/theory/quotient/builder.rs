@@ -7,9 +7,8 @@ use std::task::Poll;
 use super::kernel::Kernel;
 use super::laws::LawChecker;
 use super::monoid::{Bits, Class};
-use super::quotient::{Element, Quotient, Tabulation};
-use super::tower::HeapLevels;
-use super::trial::TrialQuotient;
+use super::tower::Tower;
+use super::{Element, Quotient};
 use crate::game::Game;
 use crate::search::{Budget, Halt, Progress};
 use crate::theory::memory::check_room;
@@ -21,6 +20,10 @@ pub(crate) const MAX_HEAP: u64 = 1_000_000_000;
 /// The work that a call does before it first pays from its budget, and the work between two payments.
 const FIRST_SLICE: u64 = 300_000;
 const SLICE: u64 = 100_000;
+/// The work from one search for a period to the next, for each heap that it must look through.
+const PERIOD_INTERVAL: u64 = 40;
+/// A trial that multiplies the order by more than this is almost surely wrong, and is dropped.
+const MAX_TRIAL_GROWTH: usize = 3;
 
 /// Computes the misère quotient of a game, as far as it is asked to.
 /// The [module](super) has an example.
@@ -34,9 +37,12 @@ pub struct QuotientBuilder {
     largest_order: usize,
     quotient: Quotient,
     growth: Vec<Growth>,
-    levels: HeapLevels,
-    stage: BuildStage,
-    period_finder: PeriodFinder,
+    tower: Tower,
+    stage: Stage,
+    /// The limit that ended the work for good.
+    given_up: Option<Halt>,
+    /// The search for a period in the heaps' elements, while one is under way.
+    period_search: Option<PeriodSearch>,
     /// The number of heaps at which the kernel is next looked at.
     kernel_due: usize,
     threads: usize,
@@ -46,6 +52,7 @@ pub struct QuotientBuilder {
     /// The work that had been done when each of these last happened.
     grown_at: u64,
     memory_checked_at: u64,
+    period_searched_at: u64,
 }
 
 /// A heap at which the quotient gained elements.
@@ -63,35 +70,48 @@ pub struct Growth {
 }
 
 /// How the next heap is being worked on.
-#[derive(Debug)]
-enum BuildStage {
+///
+/// A *trial* is a short cut to a larger quotient, after a long run of heaps that needed no new element.
+/// The tower would need a level for each heap of that run. But heaps that have had the same element
+/// for so long nearly always keep it. So a second tower assumes that they are the same game, and the
+/// quotient that it gives is verified against the true options of every heap. A trial that fails is
+/// dropped.
+#[derive(Debug, Default)]
+enum Stage {
     /// Adding levels to the tower as far as that heap, which always gives its element.
+    #[default]
     AddLevels,
     /// Filling the table of a larger quotient. The kernel is given if the nim-values are in use.
-    Tabulate(Box<Tabulation>, Option<Box<Kernel>>),
+    Tabulate(Box<Quotient>, Option<Box<Kernel>>),
     /// Testing the heap against the existing elements, which is far quicker than a level.
     Extend(Box<LawChecker>),
-    /// Trying a short cut to the larger quotient that the heap needs.
-    Trial(Box<TrialQuotient>),
+    AddTrialLevels(Box<Tower>),
+    TabulateTrial(Box<Quotient>),
+    VerifyTrial(Box<Quotient>, Box<LawChecker>),
     /// Checking whether the nim-values can take over. If not, the stage that is kept here goes on.
-    CheckKernel(Box<Kernel>, Box<BuildStage>),
+    CheckKernel(Box<Kernel>, Box<Stage>),
     /// Taking the heap's element from its nim-value, as for every later heap.
     FollowValues(Box<Kernel>),
-    GivenUp(Halt),
 }
 
-impl BuildStage {
-    /// The memory that it takes beside `quotient`.
+impl Stage {
+    /// The memory that it takes beside `quotient`, or soon will.
     fn bytes(&self, quotient: &Quotient) -> usize {
         match self {
-            Self::AddLevels | Self::GivenUp(_) => 0,
-            Self::Tabulate(tabulation, _) => Tabulation::bytes(tabulation.order()),
+            Self::AddLevels => 0,
+            Self::Tabulate(larger, _) | Self::TabulateTrial(larger) => table_bytes(larger.order()),
             Self::Extend(_) => LawChecker::bytes(quotient.order()),
-            Self::Trial(trial) => trial.bytes(),
+            Self::AddTrialLevels(tower) => tower.bytes() + table_bytes(tower.monoid().order()),
+            Self::VerifyTrial(trial, _) => trial.bytes() + LawChecker::bytes(trial.order()),
             Self::CheckKernel(_, kept) => kept.bytes(quotient),
             Self::FollowValues(_) => 2 * quotient.heaps.len(),
         }
     }
+}
+
+/// The size of the multiplication table of a monoid of this order.
+fn table_bytes(order: usize) -> usize {
+    size_of::<Class>() * order * order
 }
 
 impl QuotientBuilder {
@@ -127,15 +147,17 @@ impl QuotientBuilder {
             largest_order,
             quotient: Quotient::trivial(),
             growth: Vec::new(),
-            levels: HeapLevels::new(largest_order),
-            stage: BuildStage::AddLevels,
-            period_finder: PeriodFinder::new(game),
+            tower: Tower::new(largest_order),
+            stage: Stage::AddLevels,
+            given_up: None,
+            period_search: None,
             kernel_due: 0,
             threads: 1,
             work: 0,
             granted_bytes: 1 << 20,
             grown_at: 0,
             memory_checked_at: 0,
+            period_searched_at: 0,
         }
     }
 
@@ -180,8 +202,8 @@ impl QuotientBuilder {
         let (mut paid, mut due) = (self.work, FIRST_SLICE);
         while self.quotient.period.is_none() {
             let next = self.quotient.last_heap() + 1;
-            if self.period_finder.search.is_some() {
-                self.period_finder.step(&mut self.quotient, &mut self.work);
+            if self.period_search.is_some() {
+                self.search_for_period();
             } else if next > heap {
                 break;
             } else if let Err(limit) = self.step(heap.min(MAX_HEAP)) {
@@ -190,12 +212,17 @@ impl QuotientBuilder {
                     Halt::Order(order) if order < self.max_order => Halt::Memory(self.max_memory),
                     other => other,
                 };
-                self.stage = BuildStage::GivenUp(limit.clone());
-                self.levels = HeapLevels::new(0);
+                (self.tower, self.stage) = (Tower::new(0), Stage::AddLevels);
+                self.given_up = Some(limit.clone());
                 return Err(limit);
             } else if self.quotient.last_heap() >= next {
-                let is_last_heap = self.quotient.last_heap() == heap.min(MAX_HEAP);
-                self.period_finder.start_if_due(&self.quotient, is_last_heap, self.work);
+                let heaps = self.quotient.heaps.len();
+                let is_due = self.work - self.period_searched_at >= PERIOD_INTERVAL * heaps as u64;
+                if is_due || self.quotient.last_heap() == heap.min(MAX_HEAP) {
+                    // Plambeck and Siegel state the theorem with one heap more than Guy and Smith do.
+                    let start = |take| PeriodSearch::new(heaps, take + 1, true);
+                    self.period_search = self.largest_take().map(start);
+                }
             }
             if self.work - paid >= due {
                 self.game.check_rule()?;
@@ -212,160 +239,175 @@ impl QuotientBuilder {
 
     /// Does a little work on the next heap, and perhaps on more heaps up to `goal`.
     fn step(&mut self, goal: u64) -> Result<(), Halt> {
-        if self.work > self.memory_checked_at + SLICE + 200 * self.levels.tower.height() as u64 {
+        self.given_up.clone().map_or(Ok(()), Err)?;
+        if self.work > self.memory_checked_at + SLICE + 200 * self.tower.height() as u64 {
             self.check_memory(0)?;
         }
         if self.quotient.last_heap() >= MAX_HEAP {
             return Err(Halt::Heaps(MAX_HEAP));
         }
-        let heap = self.quotient.heaps.len();
-        if heap >= self.kernel_due {
+        if self.quotient.heaps.len() >= self.kernel_due {
             self.look_at_kernel();
         }
-        let (work, max_order) = (&mut self.work, self.largest_order);
-        match &mut self.stage {
-            BuildStage::AddLevels => {
-                if self.levels.step(&self.game, heap, work)?.is_ready() {
-                    self.read_tower()?;
-                }
-            }
-            BuildStage::Tabulate(tabulation, kernel) => {
-                if let Poll::Ready(quotient) = tabulation.step(work) {
-                    let next = kernel.take().map_or(BuildStage::AddLevels, |mut kernel| {
-                        kernel.double(quotient.heaps[heap], &quotient);
-                        BuildStage::FollowValues(kernel)
-                    });
-                    self.grow(quotient, next);
-                }
-            }
-            BuildStage::Extend(checker) => {
-                let Poll::Ready(is_lawful) = checker.verify(&self.quotient, work) else {
-                    return Ok(());
-                };
-                debug_assert!(is_lawful, "the tower and the test of heaps are both exact");
-                if !checker.extend(&mut self.quotient, work) {
-                    // A trial needs a level for each element, and the tower for each heap it lacks.
-                    self.stage = if checker.group_count() < heap - self.levels.heaps() {
-                        BuildStage::Trial(TrialQuotient::new(&self.quotient, max_order).into())
-                    } else {
-                        BuildStage::AddLevels
-                    };
-                }
-            }
-            BuildStage::Trial(trial) => {
-                let Poll::Ready(is_proved) = trial.step(&self.game, heap, max_order, work)? else {
-                    return Ok(());
-                };
-                if let BuildStage::Trial(trial) =
-                    mem::replace(&mut self.stage, BuildStage::AddLevels)
-                    && let (true, TrialQuotient::Verify(quotient, checker)) = (is_proved, *trial)
-                {
-                    self.grow(quotient, BuildStage::Extend(checker));
-                }
-            }
-            BuildStage::CheckKernel(kernel, _) => {
-                if let Poll::Ready(copies_values) = kernel.check(&self.quotient, work)? {
-                    self.end_kernel_check(copies_values);
-                }
-            }
-            BuildStage::FollowValues(kernel) => {
-                if !kernel.extend(&mut self.quotient, goal, work)? {
-                    self.double_kernel()?;
-                }
-            }
-            BuildStage::GivenUp(limit) => return Err(limit.clone()),
-        }
+        let stage = mem::take(&mut self.stage);
+        self.stage = self.advance(stage, goal)?;
         Ok(())
+    }
+
+    /// Does a step of `stage`, and gives the stage of the next step.
+    fn advance(&mut self, stage: Stage, goal: u64) -> Result<Stage, Halt> {
+        let (game, heap, work) = (&self.game, self.quotient.heaps.len(), &mut self.work);
+        Ok(match stage {
+            Stage::AddLevels => match self.tower.step(game, heap, work)? {
+                Poll::Pending => Stage::AddLevels,
+                Poll::Ready(()) => self.read_tower()?,
+            },
+            Stage::Tabulate(mut larger, kernel) => {
+                if larger.fill_row(work).is_pending() {
+                    return Ok(Stage::Tabulate(larger, kernel));
+                }
+                self.grow(*larger);
+                kernel.map_or(Stage::AddLevels, |mut kernel| {
+                    kernel.double(self.quotient.heaps[heap], &self.quotient);
+                    Stage::FollowValues(kernel)
+                })
+            }
+            Stage::Extend(mut checker) => {
+                let verdict = checker.verify(&self.quotient, work);
+                debug_assert!(
+                    verdict != Poll::Ready(false),
+                    "the tower and the laws are both exact"
+                );
+                if verdict.is_pending() || checker.extend(&mut self.quotient, work) {
+                    Stage::Extend(checker)
+                } else if checker.group_count() < heap - self.tower.heaps() {
+                    // A trial needs a level for each element, and the tower for each heap it lacks.
+                    self.trial()
+                } else {
+                    Stage::AddLevels
+                }
+            }
+            Stage::AddTrialLevels(mut tower) => match tower.step(game, heap, work) {
+                Ok(Poll::Pending) => Stage::AddTrialLevels(tower),
+                Ok(Poll::Ready(())) => Stage::TabulateTrial(tower.quotient(work)?),
+                // The full tower would only take far longer to pass this limit too.
+                Err(limit) if limit == Halt::Order(self.largest_order) => return Err(limit),
+                Err(_) => Stage::AddLevels,
+            },
+            Stage::TabulateTrial(mut trial) => {
+                if trial.fill_row(work).is_pending() {
+                    return Ok(Stage::TabulateTrial(trial));
+                }
+                let checker = LawChecker::new(game, &trial, work);
+                Stage::VerifyTrial(trial, checker.into())
+            }
+            Stage::VerifyTrial(trial, mut checker) => match checker.verify(&trial, work) {
+                Poll::Pending => Stage::VerifyTrial(trial, checker),
+                Poll::Ready(false) => Stage::AddLevels,
+                Poll::Ready(true) => {
+                    self.grow(*trial);
+                    Stage::Extend(checker)
+                }
+            },
+            Stage::CheckKernel(mut kernel, kept) => match kernel.check(&self.quotient, work)? {
+                Poll::Pending => Stage::CheckKernel(kernel, kept),
+                Poll::Ready(false) => *kept,
+                Poll::Ready(true) => {
+                    (self.tower, self.kernel_due) = (Tower::new(0), usize::MAX);
+                    Stage::FollowValues(kernel)
+                }
+            },
+            Stage::FollowValues(mut kernel) => {
+                if kernel.extend(&mut self.quotient, goal, work)? {
+                    Stage::FollowValues(kernel)
+                } else {
+                    Stage::Tabulate(self.double_kernel(&kernel)?, Some(kernel))
+                }
+            }
+        })
+    }
+
+    /// Goes on from a tower that has reached the next heap.
+    fn read_tower(&mut self) -> Result<Stage, Halt> {
+        let order = self.tower.monoid().order();
+        if order > self.quotient.order() {
+            self.check_memory(table_bytes(order))?;
+            return Ok(Stage::Tabulate(self.tower.quotient(&mut self.work)?, None));
+        }
+        // The monoid is as it was, and so is the order in which its elements are listed.
+        let class = self.tower.classes().next_back();
+        let place = self.tower.monoid().listing.iter().position(|&listed| Some(listed) == class);
+        self.quotient.heaps.extend(place.map(|place| Element(place as Class)));
+        // If the quotient grows again, the tower will need levels for all these heaps anyway. So
+        // the checker is set up only once the levels since the last growth have cost as much.
+        if self.work - self.grown_at <= LawChecker::cost(order) {
+            return Ok(Stage::AddLevels);
+        }
+        self.check_memory(LawChecker::bytes(order))?;
+        Ok(Stage::Extend(LawChecker::new(&self.game, &self.quotient, &mut self.work).into()))
+    }
+
+    fn trial(&self) -> Stage {
+        let max_order = self.largest_order.min(MAX_TRIAL_GROWTH * self.quotient.order());
+        Stage::AddTrialLevels(Tower::assuming(&self.quotient, max_order).into())
     }
 
     /// Starts to check the kernel, if the large heaps are in it.
     fn look_at_kernel(&mut self) {
         let heaps = self.quotient.heaps.len();
         self.kernel_due = heaps + heaps / 8 + 1;
-        if matches!(self.stage, BuildStage::AddLevels | BuildStage::Extend(_))
+        if matches!(self.stage, Stage::AddLevels | Stage::Extend(_))
             && let Some(kernel) =
                 Kernel::find(&self.game, &self.quotient, self.threads, &mut self.work)
         {
-            let kept = mem::replace(&mut self.stage, BuildStage::AddLevels);
-            self.stage = BuildStage::CheckKernel(kernel.into(), kept.into());
+            self.stage = Stage::CheckKernel(kernel.into(), mem::take(&mut self.stage).into());
         }
     }
 
-    fn end_kernel_check(&mut self, copies_values: bool) {
-        self.stage = match mem::replace(&mut self.stage, BuildStage::AddLevels) {
-            BuildStage::CheckKernel(kernel, _) if copies_values => {
-                (self.levels, self.kernel_due) = (HeapLevels::new(0), usize::MAX);
-                BuildStage::FollowValues(kernel)
-            }
-            BuildStage::CheckKernel(_, kept) => *kept,
-            other => other,
-        };
-    }
-
-    /// Starts on the larger quotient, for a heap whose nim-value the kernel lacks.
-    fn double_kernel(&mut self) -> Result<(), Halt> {
-        let BuildStage::FollowValues(kernel) = mem::replace(&mut self.stage, BuildStage::AddLevels)
-        else {
-            return Ok(());
-        };
+    /// The larger quotient, without its table, for a heap whose nim-value the kernel lacks.
+    fn double_kernel(&mut self, kernel: &Kernel) -> Result<Box<Quotient>, Halt> {
         let order = kernel.next_order(&self.quotient);
         if order > self.largest_order {
             return Err(Halt::Order(self.largest_order));
         }
-        self.check_memory(Tabulation::bytes(order) + 2 * self.quotient.heaps.len())?;
-        let (old, monoid) = (&self.quotient, kernel.next_monoid(&self.quotient));
+        self.check_memory(table_bytes(order) + 2 * self.quotient.heaps.len())?;
+        let old = &self.quotient;
         let heaps = old.heaps.iter().map(|element| element.0).chain([old.order() as Class]);
-        let tabulation = Tabulation::new(&monoid, &old.p, heaps, &mut self.work)?;
-        self.stage = BuildStage::Tabulate(tabulation.into(), Some(kernel));
-        Ok(())
+        Quotient::without_table(&kernel.next_monoid(old), &old.p, heaps, &mut self.work)
     }
 
-    /// Goes on from a tower that has reached the next heap.
-    fn read_tower(&mut self) -> Result<(), Halt> {
-        let monoid = &self.levels.tower.top().monoid;
-        let order = monoid.order();
-        if order > self.quotient.order() {
-            self.check_memory(Tabulation::bytes(order))?;
-            let tabulation = self.levels.tabulate(&mut self.work)?;
-            self.stage = BuildStage::Tabulate(tabulation.into(), None);
-            return Ok(());
-        }
-        // The monoid is as it was, and so is the order in which its elements are listed.
-        let class = self.levels.classes().next_back();
-        let places = (0..).zip(monoid.listing()).filter(|&(_, &listed)| Some(listed) == class);
-        self.quotient.heaps.extend(places.map(|(place, _)| Element(place)).take(1));
-        // If the quotient grows again, the tower will need levels for all these heaps anyway. So
-        // the checker is set up only once the levels since the last growth have cost as much.
-        if self.work - self.grown_at > LawChecker::cost(order) {
-            self.check_memory(LawChecker::bytes(order))?;
-            self.stage = BuildStage::Extend(Box::new(LawChecker::new(
-                &self.game,
-                &self.quotient,
-                &mut self.work,
-            )));
-        }
-        Ok(())
+    fn grow(&mut self, larger: Quotient) {
+        let (heap, order, p_size) = (larger.last_heap(), larger.order(), larger.p.count());
+        self.growth.push(Growth { heap, order, p_size, element_periods: larger.element_periods() });
+        (self.quotient, self.grown_at) = (larger, self.work);
     }
 
-    fn grow(&mut self, quotient: Quotient, next: BuildStage) {
-        let (heap, order, p_size) = (quotient.last_heap(), quotient.order(), quotient.p.count());
-        self.growth.push(Growth {
-            heap,
-            order,
-            p_size,
-            element_periods: quotient.element_periods(),
-        });
-        (self.quotient, self.stage, self.grown_at) = (quotient, next, self.work);
+    /// The most sticks that a move takes, if the game has a finite octal code, as a proof of a period
+    /// needs.
+    fn largest_take(&self) -> Option<usize> {
+        let code = self.game.as_code()?;
+        (code.digits().is_some() && !code.has_unequal_parts()).then(|| code.largest_take() as usize)
+    }
+
+    /// Goes on with that search, and gives the quotient its period if that is proved.
+    fn search_for_period(&mut self) {
+        let (Some(search), heaps) = (&mut self.period_search, &self.quotient.heaps) else { return };
+        self.work += heaps.len().min(SLICE as usize) as u64;
+        let ControlFlow::Break(period) = search.resume(heaps, SLICE as usize) else { return };
+        (self.quotient.period, self.period_search) = (period, None);
+        self.period_searched_at = self.work;
+        // Only the heaps of the proof are kept, so the result is the same whenever it is found.
+        if let Some((found, take)) = period.zip(self.largest_take()) {
+            let proof = 2 * (found.preperiod.max(1) + found.period) as usize + take;
+            self.quotient.heaps.truncate(proof + 1);
+        }
     }
 
     /// Checks that the memory in use, and `more`, is within the limit and what the system has.
     fn check_memory(&mut self, more: usize) -> Result<(), Halt> {
         self.memory_checked_at = self.work;
-        if let BuildStage::GivenUp(limit) = &self.stage {
-            return Err(limit.clone());
-        }
         let stage = self.stage.bytes(&self.quotient);
-        let bytes = self.levels.bytes() + self.quotient.bytes() + stage + more;
+        let bytes = self.tower.bytes() + self.quotient.bytes() + stage + more;
         if bytes > self.max_memory {
             return Err(Halt::Memory(self.max_memory));
         }
@@ -379,51 +421,61 @@ impl QuotientBuilder {
     }
 }
 
-/// Looks for a period in the elements of a quotient's heaps, now and then and in short steps.
-#[derive(Debug)]
-struct PeriodFinder {
-    /// The most sticks that a move takes, if the game has a finite octal code, as the theorem
-    /// needs.
-    largest_take: Option<usize>,
-    search: Option<PeriodSearch>,
-    /// The work that had been done when the last search ended.
-    searched_at: u64,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theory::quotient::quotient_to;
 
-impl PeriodFinder {
-    /// The work from one search to the next, for each heap that it must look through.
-    const INTERVAL: u64 = 40;
-
-    fn new(game: &Game) -> Self {
-        let octal =
-            game.as_code().filter(|code| code.digits().is_some() && !code.has_unequal_parts());
-        Self {
-            largest_take: octal.map(|code| code.largest_take() as usize),
-            search: None,
-            searched_at: 0,
+    /// The builder makes a trial only where it is all but sure to work. Here one is made at every
+    /// heap.
+    #[test]
+    fn a_trial_is_proved_only_if_it_is_the_quotient() {
+        let mut verdicts = [0, 0];
+        for (code, last) in [("0.77", 27), ("0.07", 30), ("0.4107", 35), ("0.15", 30), ("0.6", 16)]
+        {
+            let game: Game = code.parse().unwrap();
+            for heap in 1..=last {
+                let mut builder = QuotientBuilder::new(&game);
+                (builder.quotient, builder.kernel_due) = (quotient_to(&game, heap - 1), usize::MAX);
+                builder.stage = builder.trial();
+                let mut found = None;
+                while !matches!(builder.stage, Stage::AddLevels | Stage::Extend(_)) {
+                    if let Stage::VerifyTrial(trial, _) = &builder.stage {
+                        found.get_or_insert_with(|| trial.clone());
+                    }
+                    builder.step(heap).unwrap();
+                }
+                let (is_proved, right) =
+                    (builder.quotient.last_heap() == heap, quotient_to(&game, heap));
+                verdicts[usize::from(is_proved)] += usize::from(found.is_some());
+                let is_right = found.is_some_and(|found| {
+                    (found.table, found.p, found.heaps) == (right.table, right.p, right.heaps)
+                });
+                assert_eq!(is_proved, is_right, "{code} at heap {heap}");
+            }
         }
+        assert!(verdicts.iter().all(|&count| count > 0), "wrong and right trials: {verdicts:?}");
     }
 
-    /// Starts a search, if enough `work` has been done since the last one or no more heaps are
-    /// wanted.
-    fn start_if_due(&mut self, quotient: &Quotient, is_last_heap: bool, work: u64) {
-        let heaps = quotient.heaps.len();
-        if is_last_heap || work - self.searched_at >= Self::INTERVAL * heaps as u64 {
-            // Plambeck and Siegel state the theorem with one heap more than Guy and Smith do.
-            self.search = self.largest_take.map(|take| PeriodSearch::new(heaps, take + 1, true));
-        }
-    }
-
-    /// Goes on with the search, and gives the quotient its period if that is proved.
-    fn step(&mut self, quotient: &mut Quotient, work: &mut u64) {
-        let Some(search) = &mut self.search else { return };
-        *work += quotient.heaps.len().min(SLICE as usize) as u64;
-        if let ControlFlow::Break(period) = search.resume(&quotient.heaps, SLICE as usize) {
-            (quotient.period, self.search, self.searched_at) = (period, None, *work);
-            // Only the heaps of the proof are kept, so the result is the same whenever it is found.
-            if let Some((found, take)) = period.zip(self.largest_take) {
-                let proof = 2 * (found.preperiod.max(1) + found.period) as usize + take;
-                quotient.heaps.truncate(proof + 1);
+    /// Each generator recurs among the heaps, so that no change is a mere renaming.
+    #[test]
+    fn any_wrong_element_of_a_heap_breaks_a_law() {
+        for (code, last, heaps) in
+            [("0.77", 50, 0..=30), ("0.123", 20, 0..=12), ("0.156", 600, 590..=592)]
+        {
+            let game: Game = code.parse().unwrap();
+            let right = quotient_to(&game, last);
+            for (heap, element) in heaps.flat_map(|heap| right.elements().map(move |x| (heap, x))) {
+                let mut quotient = right.clone();
+                let was = mem::replace(&mut quotient.heaps[heap], element);
+                let mut checker = LawChecker::new(&game, &quotient, &mut 0);
+                while checker.verify(&quotient, &mut 0).is_pending() {}
+                let is_lawful = checker.verify(&quotient, &mut 0);
+                assert_eq!(
+                    is_lawful,
+                    Poll::Ready(element == was),
+                    "{code}, heap {heap} as {element:?}"
+                );
             }
         }
     }

@@ -14,7 +14,7 @@
 use std::task::Poll;
 
 use super::monoid::{Cayley, Class};
-use super::quotient::{Element, Quotient};
+use super::{Element, Quotient};
 use crate::game::Game;
 use crate::search::{Budget, Halt};
 use crate::theory::values::NimValues;
@@ -101,7 +101,7 @@ impl Kernel {
         self.elements.iter().zip(0..).for_each(|(element, v)| value_of[element.index()] = v);
         let value = |x: Class| value_of[quotient.times(self.elements[0], Element(x)).index()];
         let mut monoid = Cayley::new(self.next_order(quotient));
-        for action in quotient.monoid.actions() {
+        for action in &quotient.monoid.actions {
             monoid.adjoin(|x| match x.checked_sub(order) {
                 None => action[x],
                 Some(v) => (order + (v ^ value(action[0]))) as Class,
@@ -150,7 +150,7 @@ impl Kernel {
 
 /// The product of all generators is in the kernel, and so one of its powers is the identity there.
 fn kernel_identity(quotient: &Quotient) -> Element {
-    let all = Element(quotient.monoid.actions().iter().fold(0, |x, action| action[usize::from(x)]));
+    let all = Element(quotient.monoid.actions.iter().fold(0, |x, action| action[usize::from(x)]));
     let mut power = all;
     while quotient.times(power, power) != power {
         power = quotient.times(power, all);
@@ -161,8 +161,7 @@ fn kernel_identity(quotient: &Quotient) -> Element {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::theory::quotient::monoid::Bits;
-    use crate::theory::quotient::quotient_to;
+    use crate::theory::quotient::{Bits, quotient_to};
 
     /// Whether the nim-values may take over from this quotient.
     fn takes_over(game: &Game, quotient: &Quotient) -> bool {

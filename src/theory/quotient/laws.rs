@@ -6,13 +6,13 @@
 //! the position has the element `c`. With the element `x`, it keeps the first law if it wins beside
 //! no `c` that makes `c·x` P. [`PassiveSets`] checks the second.
 
+use std::cmp::Reverse;
 use std::task::Poll;
 
-use super::monoid::{self, Bits, Class, ClassSet, Relation};
-use super::quotient::{Element, Quotient};
-use super::sampling::{CommonElements, HeapGroup, OptionSampler};
+use super::monoid::{Bits, Class, ClassSet, Relation, empty_set, set_width};
+use super::{Element, Quotient};
 use crate::collections::Stack;
-use crate::game::Game;
+use crate::game::{Code, Digit, Game};
 
 /// How many splits of a remainder are tried at first.
 const FIRST_SAMPLE: usize = 64;
@@ -28,13 +28,21 @@ pub(super) struct LawChecker {
     /// How many heaps, from 0, have been put in groups.
     heaps: usize,
     groups: Vec<HeapGroup>,
-    common: CommonElements,
     passive: PassiveSets,
     /// The groups whose wins have changed since they were last added to `passive`.
     changed: Stack<usize>,
     /// The group that is being added to `passive`.
-    closing: Option<(usize, ClosureProgress)>,
+    closing: Option<usize>,
     keeps_first_law: bool,
+}
+
+/// The heaps that have moves and share an element.
+#[derive(Debug)]
+struct HeapGroup {
+    element: Class,
+    /// The elements beside which all of them have a winning move.
+    wins: ClassSet,
+    size: usize,
 }
 
 /// What the options of a heap show.
@@ -50,10 +58,8 @@ enum HeapKind {
 impl LawChecker {
     pub fn new(game: &Game, quotient: &Quotient, work: &mut u64) -> Self {
         *work += Self::bytes(quotient.order()) as u64 / 8;
-        let loses_beside = Relation::empty(quotient.order());
         Self {
-            common: CommonElements::choose(&[], 0, &loses_beside, quotient, work),
-            loses_beside,
+            loses_beside: Relation::empty(quotient.order()),
             elements_done: 0,
             options: OptionSampler::new(game, quotient.order()),
             heaps: 0,
@@ -70,20 +76,21 @@ impl LawChecker {
     pub fn verify(&mut self, quotient: &Quotient, work: &mut u64) -> Poll<bool> {
         if self.elements_done < quotient.order() {
             let x = self.elements_done as Class;
-            self.loses_beside[x].add_preimage(quotient.row(x), &quotient.p);
+            quotient.add_complement(x, &mut self.loses_beside[x]);
             self.elements_done += 1;
             *work += quotient.order() as u64;
         } else if let Some(&element) = quotient.heaps.get(self.heaps) {
             let kind = self.examine(|x| x == element.0, quotient, work);
             self.record(element, kind);
-        } else if let Some((group, closure)) = &mut self.closing {
-            if self.passive.close(closure, &self.groups[*group].wins, quotient, work).is_ready() {
+        } else if let Some(group) = self.closing {
+            if self.passive.close(&self.groups[group], quotient, work).is_ready() {
                 self.closing = None;
             }
         } else if let Some(group) = self.changed.pop() {
-            self.closing = Some((group, self.passive.closure(self.groups[group].element)));
+            self.closing = Some(group);
+            self.passive.begin_closing();
         } else {
-            return Poll::Ready(self.keeps_first_law && self.passive.keeps_second_law());
+            return Poll::Ready(self.keeps_first_law && self.passive.keeps_second_law);
         }
         Poll::Pending
     }
@@ -117,43 +124,35 @@ impl LawChecker {
         work: &mut u64,
     ) -> HeapKind {
         if self.heaps >= 2 * FIRST_SAMPLE && self.heaps.is_power_of_two() {
-            self.common = CommonElements::choose(
+            self.options.choose_common(
                 &self.groups,
                 self.heaps,
                 &self.loses_beside,
                 quotient,
                 work,
             );
-            self.options.forget();
         }
-        let (mut seen, mut wins) =
-            (monoid::empty_set(quotient.order()), monoid::empty_set(quotient.order()));
+        let [mut seen, mut wins] = [quotient.order(); 2].map(empty_set);
         let mut sample_size = FIRST_SAMPLE;
         loop {
-            let mut sample = self.options.sample(
-                self.heaps,
-                self.common.rare_heaps(),
-                sample_size,
-                quotient,
-                work,
-            );
-            sample.elements.subtract(&seen);
-            seen.unite(&sample.elements);
-            self.loses_beside.add_image(sample.elements.members(), &mut wins);
-            *work += (50 + sample.elements.count() * (2 + wins.len() / 2) + 2 * self.groups.len())
-                as u64;
-            if sample.is_whole && seen.count() == 0 {
+            let (mut sample, is_whole) =
+                self.options.sample(self.heaps, sample_size, quotient, work);
+            sample.subtract(&seen);
+            seen.unite(&sample);
+            self.loses_beside.add_image(sample.members(), &mut wins);
+            *work += (50 + sample.count() * (2 + wins.len() / 2) + 2 * self.groups.len()) as u64;
+            if is_whole && seen.count() == 0 {
                 return HeapKind::NoMove;
             }
             let fits = |group: &HeapGroup| {
                 group.wins.is_within(&wins)
                     && !self.loses_beside[group.element].meets(&wins)
-                    && (sample.is_whole || self.common.is_common(group.element))
+                    && (is_whole || self.options.common.has(group.element))
                     && likely(group.element)
             };
             match self.groups.iter().position(fits) {
                 Some(group) => return HeapKind::Member(group),
-                None if sample.is_whole => return HeapKind::Wins(wins),
+                None if is_whole => return HeapKind::Wins(wins),
                 None => sample_size *= 2,
             }
         }
@@ -161,7 +160,7 @@ impl LawChecker {
 
     /// Puts the next heap in the group of `element`.
     fn record(&mut self, element: Element, kind: HeapKind) {
-        self.common.note(self.heaps, element);
+        self.options.note(self.heaps, element);
         self.heaps += 1;
         match kind {
             HeapKind::NoMove => self.keeps_first_law &= element == Element::IDENTITY,
@@ -215,18 +214,14 @@ struct PassiveSets {
     /// The time at which each set was last brought up to date from the set that it depends on.
     visited: Vec<u64>,
     clock: u64,
-    keeps_second_law: bool,
-}
-
-/// The progress of closing [`PassiveSets`] under the heaps of one element.
-#[derive(Debug)]
-struct ClosureProgress {
-    element: Class,
+    /// The time at which the heaps that are being added were begun.
+    began: u64,
     /// The elements below this are still to be visited in this sweep.
     unvisited: usize,
-    began: u64,
     sweep_grew: bool,
-    found: ClassSet,
+    /// Whether the second law holds for the heaps added so far. It is broken once we find a
+    /// position that has a move and is N on its own, but has no winning move.
+    keeps_second_law: bool,
 }
 
 impl PassiveSets {
@@ -234,78 +229,68 @@ impl PassiveSets {
     fn new(quotient: &Quotient) -> Self {
         let order = quotient.order();
         let mut sets = Relation::empty(order);
-        (0..order as Class).filter(|&c| !quotient.p.has(c)).for_each(|c| sets[c].add(0));
+        (0..order as Class).filter(|&c| !quotient.p.has(c)).for_each(|c| sets.add(c, 0));
         Self {
             sets,
             grown: vec![0; order],
             visited: vec![0; order],
             clock: 0,
+            began: 0,
+            unvisited: order,
+            sweep_grew: false,
             keeps_second_law: true,
         }
     }
 
-    /// Whether the second law holds for the heaps added so far. It is broken once we find a
-    /// position that has a move and is N on its own, but has no winning move.
-    fn keeps_second_law(&self) -> bool {
-        self.keeps_second_law
-    }
-
-    /// Starts to add the heaps of `element`. [`Self::close`] does the work.
-    fn closure(&mut self, element: Class) -> ClosureProgress {
+    /// Starts on the heaps of another group. [`Self::close`] does the work.
+    fn begin_closing(&mut self) {
         self.clock += 1;
-        let (unvisited, found) = (self.grown.len(), monoid::empty_set(self.grown.len()));
-        ClosureProgress { element, unvisited, began: self.clock, sweep_grew: false, found }
+        self.began = self.clock;
     }
 
-    /// Does some of the work of adding any number of heaps of one element `x`, which win just
-    /// beside the elements `wins`. Ready when a whole sweep over the elements adds nothing. A sweep runs
-    /// from the last element down, since the set of `c` depends on that of `c·x`, which tends to
-    /// come later.
-    fn close(
-        &mut self,
-        closure: &mut ClosureProgress,
-        wins: &[u64],
-        quotient: &Quotient,
-        work: &mut u64,
-    ) -> Poll<()> {
-        let times_x = quotient.row(closure.element);
+    /// Does some of the work of adding any number of the heaps of a group, whose element is `x`. Ready
+    /// when a whole sweep over the elements adds nothing. A sweep runs from the last element down,
+    /// since the set of `c` depends on that of `c·x`, which tends to come later.
+    fn close(&mut self, group: &HeapGroup, quotient: &Quotient, work: &mut u64) -> Poll<()> {
+        let (times_x, wins) = (quotient.row(group.element), &group.wins[..]);
+        let found = &mut empty_set(quotient.order())[..];
         let pause = *work + 20_000;
-        while closure.unvisited > 0 && *work < pause {
-            closure.unvisited -= 1;
+        while self.unvisited > 0 && *work < pause {
+            self.unvisited -= 1;
             *work += 2;
-            let (c, source) = (closure.unvisited, times_x[closure.unvisited]);
-            if self.visited[c] >= closure.began.max(self.grown[usize::from(source)] + 1) {
+            let (c, source) = (self.unvisited, times_x[self.unvisited]);
+            if self.visited[c] >= self.began.max(self.grown[usize::from(source)] + 1) {
                 continue;
             }
             self.clock += 1;
             self.visited[c] = self.clock;
             let times_c = quotient.row(c as Class);
-            closure.found.fill(0);
+            found.fill(0);
             for y in self.sets[source].members().map(usize::from) {
                 let sum = usize::from(times_x[y]);
-                closure.found[sum / 64] |= u64::from(!wins.has(times_c[y])) << (sum % 64);
+                found[sum / 64] |= u64::from(!wins.has(times_c[y])) << (sum % 64);
                 *work += 3;
             }
             *work += 10 + 2 * wins.len() as u64;
-            self.keeps_second_law &= c > 0 || closure.found.count() == 0;
-            if !closure.found.is_within(&self.sets[c as Class]) {
-                self.sets[c as Class].unite(&closure.found);
+            self.keeps_second_law &= c > 0 || found.count() == 0;
+            if !found.is_within(&self.sets[c as Class]) {
+                self.sets[c as Class].unite(found);
                 self.grown[c] = self.clock;
-                closure.sweep_grew = true;
+                self.sweep_grew = true;
             }
         }
-        if closure.unvisited > 0 {
+        if self.unvisited > 0 {
             return Poll::Pending;
         }
-        closure.unvisited = times_x.len();
-        if std::mem::take(&mut closure.sweep_grew) { Poll::Pending } else { Poll::Ready(()) }
+        self.unvisited = times_x.len();
+        if std::mem::take(&mut self.sweep_grew) { Poll::Pending } else { Poll::Ready(()) }
     }
 
     /// Whether a new heap keeps the second law if it has the element `x` and wins beside the
     /// elements `wins`. Take any `j` copies of it, and a position that is passive beside them. Then
     /// one copy must win beside that position and the other `j − 1`.
     fn allows(&self, x: Class, wins: &[u64], quotient: &Quotient, work: &mut u64) -> bool {
-        let mut powers = monoid::empty_set(quotient.order());
+        let mut powers = empty_set(quotient.order());
         let mut others = 0;
         while !powers.has(others) {
             powers.add(others);
@@ -318,5 +303,152 @@ impl PassiveSets {
             others = all;
         }
         true
+    }
+}
+
+/// Some splits of one remainder: all with a rare part, and all whose smaller part is below `end`.
+#[derive(Clone, Debug, Default)]
+struct SampledSplits {
+    remainder: usize,
+    end: usize,
+    elements: ClassSet,
+}
+
+/// Finds the elements of a heap's options from a sample of its splits.
+///
+/// As with nim-values, most heaps of a hard game share a few *common* elements. They are chosen so
+/// that a single common heap and a sum of two common heaps are never both P beside the same rest of
+/// a position. So a split into common heaps cannot stop a new heap from having a common element, and
+/// only the few splits with a *rare* part have to be tried.
+#[derive(Debug)]
+struct OptionSampler {
+    game: Game,
+    /// Each take with its digit, if the game has a code that is short enough to list.
+    digits: Option<Vec<(u64, Digit)>>,
+    /// Several digits of a code may split the same remainder, so the last few are kept in a ring.
+    ring: Vec<SampledSplits>,
+    /// A flag for each element, since flags are quicker to set than bits.
+    seen: Vec<u8>,
+    common: ClassSet,
+    /// The heaps whose elements are not common.
+    rare: Vec<u32>,
+}
+
+impl OptionSampler {
+    fn new(game: &Game, order: usize) -> Self {
+        let short_code = game.as_code().filter(|code| code.splits() && code.digits().is_some());
+        let reach = short_code.map_or(0, Code::largest_take);
+        let ring = vec![SampledSplits::default(); reach as usize + 1];
+        let digits = game.as_code().and_then(Code::digits).map(Iterator::collect);
+        let (seen, common) = (vec![0; 64 * set_width(order)], empty_set(order));
+        Self { game: game.clone(), digits, ring, seen, common, rare: Vec::new() }
+    }
+
+    /// Goes through the groups from the largest down, and makes each common if the rule above still
+    /// holds with it. Then it lists the rare heaps below `heaps`.
+    fn choose_common(
+        &mut self,
+        groups: &[HeapGroup],
+        heaps: usize,
+        loses_beside: &Relation,
+        quotient: &Quotient,
+        work: &mut u64,
+    ) {
+        let mut by_size: Vec<&HeapGroup> = groups.iter().collect();
+        by_size.sort_by_key(|group| Reverse(group.size));
+        let mut common = empty_set(quotient.order());
+        // The elements beside which a split into common heaps wins, and a common heap is P.
+        let (mut wins, mut losses) = (common.clone(), common.clone());
+        for &HeapGroup { element, .. } in by_size {
+            let (mut more_wins, mut more_losses) = (wins.clone(), losses.clone());
+            let times_element = |other| quotient.row(element)[usize::from(other)];
+            loses_beside
+                .add_image(common.members().chain([element]).map(times_element), &mut more_wins);
+            more_losses.unite(&loses_beside[element]);
+            *work += ((20 + common.count()) * wins.len()) as u64;
+            if !more_wins.meets(&more_losses) {
+                common.add(element);
+                (wins, losses) = (more_wins, more_losses);
+            }
+        }
+        (self.common, self.rare) = (common, Vec::new());
+        (1..heaps).for_each(|heap| self.note(heap, quotient.heaps[heap]));
+        *work += heaps as u64;
+        // The splits that are kept were sampled when other heaps were rare.
+        self.ring.fill(SampledSplits::default());
+    }
+
+    /// Takes note of the next heap.
+    fn note(&mut self, heap: usize, element: Element) {
+        if heap > 0 && !self.common.has(element.0) {
+            self.rare.push(heap as u32);
+        }
+    }
+
+    /// The elements of the options of `heap` that leave one heap or none, or a rare part, or a part
+    /// below `sample_size`, and perhaps of more; and whether those are all its options. The quotient
+    /// covers all smaller heaps.
+    fn sample(
+        &mut self,
+        heap: usize,
+        sample_size: usize,
+        quotient: &Quotient,
+        work: &mut u64,
+    ) -> (ClassSet, bool) {
+        let (mut sample, mut is_whole) = (empty_set(quotient.order()), true);
+        let Some((code, digits)) = self.game.as_code().zip(self.digits.as_ref()) else {
+            // Without a short code, splits of one remainder may differ from heap to heap.
+            for cut in self.game.cuts(heap as u64) {
+                let [smallest, middle, largest] =
+                    cut.parts(heap as u64).map(|part| quotient.heaps[part as usize]);
+                sample.add(quotient.times(quotient.times(smallest, middle), largest).0);
+                *work += 10;
+            }
+            return (sample, true);
+        };
+        for &(count, digit) in digits.iter().take_while(|&&(count, _)| count <= heap as u64) {
+            let take = code.take_by(digit, heap as u64, count);
+            if take.splits.is_empty() {
+                continue;
+            }
+            let (remainder, end) = (heap - take.count as usize, take.splits.end as usize);
+            *work += 10;
+            if take.splits.start == 0 {
+                sample.add(quotient.heaps[remainder].0);
+            }
+            if end <= 1 {
+                continue;
+            }
+            let place = remainder % self.ring.len();
+            let splits = &mut self.ring[place];
+            let mut wanted = sample_size.min(end);
+            let mut rare_parts: &[u32] = &[];
+            if splits.remainder != remainder {
+                (splits.remainder, splits.end) = (remainder, 1);
+                splits.elements.clear();
+                splits.elements.resize(sample.len(), 0);
+                if wanted + self.rare.len() < end { rare_parts = &self.rare } else { wanted = end }
+            }
+            if splits.end < wanted {
+                let heaps = &quotient.heaps[..remainder];
+                let mut see = |left, right| self.seen[quotient.times(left, right).index()] = 1;
+                for part in rare_parts.iter().map(|&part| part as usize) {
+                    // Grundy's game has no split into equal parts.
+                    if part < remainder && part.min(remainder - part) < end {
+                        see(heaps[part], heaps[remainder - part]);
+                    }
+                }
+                let larger = heaps[..=remainder - splits.end].iter().rev();
+                let pairs = heaps[splits.end..wanted].iter().zip(larger);
+                pairs.for_each(|(&left, &right)| see(left, right));
+                *work += (2 * rare_parts.len() + wanted - splits.end + self.seen.len() / 4) as u64;
+                splits.end = wanted;
+                splits.elements.add_flagged(&self.seen);
+                self.seen.fill(0);
+            }
+            sample.unite(&splits.elements);
+            is_whole &= splits.end == end;
+        }
+        (sample, is_whole)
     }
 }

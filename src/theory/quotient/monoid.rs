@@ -134,6 +134,13 @@ impl Relation {
         8 * order * set_width(order)
     }
 
+    /// Adds `member` to the set of `class`.
+    #[inline]
+    pub fn add(&mut self, class: Class, member: Class) {
+        self.words[usize::from(class) * self.width + usize::from(member / 64)] |=
+            1 << (member % 64);
+    }
+
     /// Adds to `set` the sets of all `classes`.
     #[inline]
     pub fn add_image(&self, classes: impl Iterator<Item = Class>, set: &mut [u64]) {
@@ -171,8 +178,9 @@ pub(super) struct CayleyEdge {
 #[derive(Clone, Debug)]
 pub(super) struct Cayley {
     /// `actions[g][x]` is `x` times generator `g`.
-    actions: Vec<Vec<Class>>,
-    listing: Vec<Class>,
+    pub actions: Vec<Vec<Class>>,
+    /// Every element, each after its parent.
+    pub listing: Vec<Class>,
     tree: Vec<Option<CayleyEdge>>,
 }
 
@@ -209,15 +217,6 @@ impl Cayley {
 
     pub fn order(&self) -> usize {
         self.tree.len()
-    }
-
-    pub fn actions(&self) -> &[Vec<Class>] {
-        &self.actions
-    }
-
-    /// Every element, each after its parent.
-    pub fn listing(&self) -> &[Class] {
-        &self.listing
     }
 
     /// The last edge of the path to `class`. The identity has none.

@@ -5,10 +5,7 @@
 //! below. The points form a grid with a column for each `r` and a *row* for each `j`. The rows become
 //! periodic, so only those up to the end of the first period are kept.
 
-use std::collections::hash_map::Entry;
 use std::task::Poll;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::monoid::{Bits, Cayley, Class};
 use crate::game::Period;
@@ -40,50 +37,106 @@ impl RowClasses {
     }
 }
 
-/// A row and a column.
-type Point = (u16, Class);
+/// The place in the grid where a row starts, and a column.
+type Point = (u32, Class);
 
+/// The classes of the points, which are split until they are a congruence, so that they can be
+/// multiplied.
+///
+/// They are split by membership of the new set, then until equal positions stay equal with one more
+/// copy of the level's heap, and then likewise with each generator below. As these maps commute, a
+/// later split never undoes an earlier one's stability, so each map is needed only once.
 #[derive(Debug)]
 pub(super) struct Partition {
     rows: Period,
     columns: usize,
+    /// Row after row.
     classes: Vec<Class>,
     /// A point of each class.
     representatives: Vec<Point>,
     /// The class of the old partition that each class is a part of.
-    origins: Vec<Class>,
+    pub origins: Vec<Class>,
+    max_order: usize,
+    /// Once it is stable under one more copy: its relations, and under how many generators below it
+    /// is stable too.
+    progress: Option<(Vec<[Point; 2]>, usize)>,
 }
 
 impl Partition {
-    /// The present `order` classes of a level, whose rows are `classes` and repeat by `powers`.
-    /// They are laid out in rows that repeat by `rows`, which must be a period of `classes` too.
-    pub fn new(classes: &[RowClasses], powers: Period, order: usize, rows: Period) -> Self {
-        let row = |copies| &classes[powers.fold(copies) as usize].class[..];
-        let laid_out: Vec<&[Class]> = (0..rows.preperiod + rows.period).map(row).collect();
+    /// The present classes of a level, whose rows are `present` and repeat by `powers`. They are laid
+    /// out in rows that repeat by `rows`, which must be a period of the present ones too.
+    pub fn new(present: &[RowClasses], powers: Period, rows: Period, max_order: usize) -> Self {
+        let (columns, order) = (present[0].class.len(), present[0].class_sizes.len());
+        let row = |copies| &present[powers.fold(copies) as usize].class[..];
+        let classes = (0..rows.preperiod + rows.period).map(row).collect::<Vec<_>>().concat();
         let mut representatives = vec![(0, 0); order];
-        for (j, row) in classes.iter().enumerate().rev() {
+        for (j, row) in present.iter().enumerate().rev() {
             for (r, &class) in row.class.iter().enumerate().rev() {
-                representatives[usize::from(class)] = (j as u16, r as Class);
+                representatives[usize::from(class)] = ((j * columns) as u32, r as Class);
             }
         }
-        let (columns, origins) = (laid_out[0].len(), (0..order as Class).collect());
-        Self { rows, columns, classes: laid_out.concat(), representatives, origins }
+        let origins = (0..order as Class).collect();
+        Self { rows, columns, classes, representatives, origins, max_order, progress: None }
     }
 
-    pub fn order(&self) -> usize {
-        self.representatives.len()
+    /// Splits the classes by a set of points, which is given row by row.
+    pub fn split_by<'a>(&mut self, set: impl Iterator<Item = &'a [u64]>) -> Result<(), Halt> {
+        let mut is_member = vec![0; self.classes.len()];
+        for (row, flags) in set.zip(is_member.chunks_mut(self.columns)) {
+            for r in row.members() {
+                flags[usize::from(r)] = 1;
+            }
+        }
+        self.split(&is_member)
     }
 
-    #[inline]
-    fn class(&self, (j, r): Point) -> Class {
-        self.classes[usize::from(j) * self.columns + usize::from(r)]
+    /// Makes at most one pass over the points. Ready when the partition is a congruence.
+    pub fn step(&mut self, below: &Cayley, work: &mut u64) -> Result<Poll<()>, Halt> {
+        if let Some((relations, stable)) = &mut self.progress {
+            let Some(action) = below.actions.get(*stable) else { return Ok(Poll::Ready(())) };
+            *work += 20 + relations.len() as u64;
+            if keeps_all(relations, action, &self.classes) {
+                *stable += 1;
+                return Ok(Poll::Pending);
+            }
+            let (stable, mut images) = (*stable, Vec::with_capacity(self.classes.len()));
+            for row in self.classes.chunks(self.columns) {
+                images.extend(action.iter().map(|&r| row[usize::from(r)]));
+            }
+            self.split(&images)?;
+            self.progress = Some((self.relations(), stable));
+        } else {
+            let (order, after_last) = (self.order(), self.row(self.rows.preperiod));
+            self.split(&[&self.classes[self.columns..], after_last].concat())?;
+            self.progress = (self.order() == order).then(|| (self.relations(), 0));
+        }
+        *work += (200 + self.classes.len() + 5 * self.order()) as u64;
+        Ok(Poll::Pending)
     }
 
-    /// The point with one more copy of the heap.
-    #[inline]
-    fn above(&self, (j, r): Point) -> Point {
-        let is_last = u64::from(j) + 1 == self.rows.preperiod + self.rows.period;
-        (if is_last { self.rows.preperiod as u16 } else { j + 1 }, r)
+    /// Splits the classes until the points of each have the same key. A representative stays in its
+    /// class, and the new classes are numbered in the order of their first points.
+    fn split(&mut self, keys: &[Class]) -> Result<(), Halt> {
+        // Each class's key, and the next part of the same old class, or 0 if there is none yet.
+        let key_of = |&(row, r): &Point| (keys[row as usize + usize::from(r)], 0);
+        let mut parts: Vec<(Class, Class)> = self.representatives.iter().map(key_of).collect();
+        for (point, (class, &key)) in self.classes.iter_mut().zip(keys).enumerate() {
+            while parts[usize::from(*class)].0 != key {
+                let (part, order) = (usize::from(*class), parts.len());
+                if parts[part].1 == 0 {
+                    if order >= self.max_order {
+                        return Err(Halt::Order(self.max_order));
+                    }
+                    parts[part].1 = order as Class;
+                    parts.push((key, 0));
+                    let r = point % self.columns;
+                    self.representatives.push(((point - r) as u32, r as Class));
+                    self.origins.push(self.origins[part]);
+                }
+                *class = parts[part].1;
+            }
+        }
+        Ok(())
     }
 
     /// Pairs of points in the same class, from which all other such pairs follow by adding copies
@@ -92,153 +145,64 @@ impl Partition {
     fn relations(&self) -> Vec<[Point; 2]> {
         let mut relations = Vec::with_capacity(self.columns + 1);
         let row = (0..self.columns as Class).map(|r| (0, r));
-        row.chain(self.representatives.iter().map(|&representative| self.above(representative)))
-            .for_each(|point| {
-                let representative = self.representatives[usize::from(self.class(point))];
-                if point != representative {
-                    relations.push([point, representative]);
-                }
-            });
+        row.chain(self.representatives.iter().map(|&point| self.above(point))).for_each(|point| {
+            let representative = self.representatives[usize::from(self.class(point))];
+            if point != representative {
+                relations.push([point, representative]);
+            }
+        });
         relations
     }
 
-    pub fn origins(&self) -> &[Class] {
-        &self.origins
+    pub fn order(&self) -> usize {
+        self.representatives.len()
     }
 
     #[inline]
-    pub fn row(&self, copies: usize) -> &[Class] {
-        let rows = (self.rows.preperiod + self.rows.period) as usize;
-        let row = if copies < rows { copies } else { self.rows.fold(copies as u64) as usize };
-        &self.classes[row * self.columns..][..self.columns]
+    fn class(&self, (row, r): Point) -> Class {
+        self.classes[row as usize + usize::from(r)]
     }
 
-    /// The class of the level's own heap.
-    pub fn heap(&self) -> Class {
-        self.row(1)[0]
+    /// The point with one more copy of the heap.
+    #[inline]
+    fn above(&self, (row, r): Point) -> Point {
+        let (next, columns) = (row + self.columns as u32, self.columns as u32);
+        (
+            if next == self.classes.len() as u32 {
+                self.rows.preperiod as u32 * columns
+            } else {
+                next
+            },
+            r,
+        )
+    }
+
+    pub fn row(&self, copies: u64) -> &[Class] {
+        &self.classes[self.rows.fold(copies) as usize * self.columns..][..self.columns]
     }
 
     /// How the powers of the level's heap repeat.
     pub fn powers(&self) -> Period {
-        let powers = (1..).map(|j| (j, (0..j).find(|&i| self.row(i)[0] == self.row(j)[0])));
-        let mut repeats = powers.filter_map(|(j, first)| Some((first? as u64, j as u64)));
-        repeats.next().map_or(self.rows, |(i, j)| Period::new(i, j - i))
+        let earlier = |j| (0..j).find(|&i| self.row(i)[0] == self.row(j)[0]);
+        (1..u64::MAX).find_map(|j| earlier(j).map(|i| Period::new(i, j - i))).unwrap_or(self.rows)
     }
 
     /// The monoid of the classes, once they are stable.
     pub fn monoid(&self, below: &Cayley) -> Cayley {
         let mut monoid = Cayley::new(self.order());
-        for action in below.actions() {
+        for action in &below.actions {
             monoid.adjoin(|class| {
-                let (j, r) = self.representatives[class];
-                self.class((j, action[usize::from(r)]))
+                let (row, r) = self.representatives[class];
+                self.class((row, action[usize::from(r)]))
             });
         }
         monoid.adjoin(|class| self.class(self.above(self.representatives[class])));
         monoid
     }
-
-    /// The points whose key differs from that of their class's representative, with their keys. The
-    /// key of `(j, r)` is `keys(j)[column[r]]`.
-    fn misplaced<'a>(
-        &self,
-        keys: impl Fn(usize) -> &'a [Class],
-        column: &[Class],
-    ) -> Vec<(Point, Class)> {
-        let keys: Vec<&[Class]> = (0..self.classes.len() / self.columns).map(keys).collect();
-        let key = |&(j, r): &Point| keys[usize::from(j)][usize::from(column[usize::from(r)])];
-        let expected: Vec<Class> = self.representatives.iter().map(key).collect();
-        let mut misplaced = Vec::new();
-        for (j, (row, keys)) in self.classes.chunks(self.columns).zip(&keys).enumerate() {
-            for (r, (&class, &column)) in row.iter().zip(column).enumerate() {
-                let key = keys[usize::from(column)];
-                if key != expected[usize::from(class)] {
-                    misplaced.push(((j as u16, r as Class), key));
-                }
-            }
-        }
-        misplaced
-    }
-
-    /// Moves the misplaced points to new classes, one for each old class and key.
-    fn split(&mut self, misplaced: &[(Point, Class)], max_order: usize) -> Result<(), Halt> {
-        let mut parts =
-            FxHashMap::with_capacity_and_hasher(misplaced.len().min(max_order), FxBuildHasher);
-        for &(point, key) in misplaced {
-            let class =
-                &mut self.classes[usize::from(point.0) * self.columns + usize::from(point.1)];
-            let origin = self.origins[usize::from(*class)];
-            *class = match parts.entry(u32::from(*class) << 16 | u32::from(key)) {
-                Entry::Occupied(part) => *part.get(),
-                Entry::Vacant(_) if self.representatives.len() >= max_order => {
-                    return Err(Halt::Order(max_order));
-                }
-                Entry::Vacant(part) => {
-                    self.representatives.push(point);
-                    self.origins.push(origin);
-                    *part.insert(self.representatives.len() as Class - 1)
-                }
-            };
-        }
-        Ok(())
-    }
 }
 
-/// Splits a partition until it is a congruence, so that its classes can be multiplied.
-///
-/// The classes are split by membership of the new set, then until equal positions stay equal with
-/// one more copy of the level's heap, and then likewise with each generator below. As these maps
-/// commute, a later split never undoes an earlier one's stability, so each map is needed only once.
-#[derive(Debug)]
-pub(super) struct Refinement {
-    pub partition: Partition,
-    max_order: usize,
-    /// The map that leaves each column in place.
-    columns: Vec<Class>,
-    /// Once the partition is stable under one more copy: its relations, and under how many
-    /// generators below it is stable too.
-    progress: Option<(Vec<[Point; 2]>, usize)>,
-}
-
-impl Refinement {
-    /// Splits the classes of `partition` by a set of points, which is given row by row.
-    pub fn new<'a>(
-        mut partition: Partition,
-        set: impl Iterator<Item = &'a [u64]>,
-        max_order: usize,
-    ) -> Result<Self, Halt> {
-        let columns: Vec<Class> = (0..partition.row(0).len() as Class).collect();
-        let flags = |row: &[u64]| {
-            let mut flags = vec![0; columns.len()];
-            for r in row.members() {
-                flags[usize::from(r)] = 1;
-            }
-            flags
-        };
-        let keys: Vec<Vec<Class>> = set.map(flags).collect();
-        partition.split(&partition.misplaced(|j| &keys[j], &columns), max_order)?;
-        Ok(Self { partition, max_order, columns, progress: None })
-    }
-
-    /// Makes at most one pass over the points. Ready when the partition is a congruence.
-    pub fn step(&mut self, below: &Cayley, work: &mut u64) -> Result<Poll<()>, Halt> {
-        let partition = &mut self.partition;
-        if let Some((relations, stable)) = &mut self.progress {
-            let Some(action) = below.actions().get(*stable) else { return Ok(Poll::Ready(())) };
-            let image = |(j, r): Point| partition.class((j, action[usize::from(r)]));
-            *work += 20 + relations.len() as u64;
-            if relations.iter().all(|&[left, right]| image(left) == image(right)) {
-                *stable += 1;
-                return Ok(Poll::Pending);
-            }
-            partition.split(&partition.misplaced(|j| partition.row(j), action), self.max_order)?;
-            *relations = partition.relations();
-        } else {
-            let misplaced = partition.misplaced(|j| partition.row(j + 1), &self.columns);
-            partition.split(&misplaced, self.max_order)?;
-            self.progress = misplaced.is_empty().then(|| (partition.relations(), 0));
-        }
-        *work += (200 + partition.classes.len() + 5 * partition.order()) as u64;
-        Ok(Poll::Pending)
-    }
+/// Whether the points of each relation still share a class when `action` moves their columns.
+fn keeps_all(relations: &[[Point; 2]], action: &[Class], classes: &[Class]) -> bool {
+    let image = |(row, r): Point| classes[row as usize + usize::from(action[usize::from(r)])];
+    relations.iter().all(|&[left, right]| image(left) == image(right))
 }
