@@ -8,7 +8,7 @@ use super::dense::{self, DenseMethod};
 use super::plain::{PlainMethod, Takes};
 use super::space::{SparseSpace, ValueCounts};
 use super::sparse::{self, SparseMethod};
-use super::threads::{self, Pool, Threads};
+use super::threads::{Pool, Threads};
 use super::vectors::{Portable, Vectors};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
@@ -72,14 +72,12 @@ impl OctalValues {
             return Ok(false);
         }
         if let Some(search) = &mut self.search {
-            let outcome = sequence.read(quota, |array, quota| {
-                let steps = len.min(quota as usize);
-                let outcome = match array {
-                    ValueArray::Narrow(values) => search.resume(values, steps),
-                    ValueArray::Wide(values) => search.resume(values, steps),
-                };
-                (outcome, steps as u64)
-            });
+            let steps = len.min(quota as usize);
+            let outcome = match &sequence.array {
+                ValueArray::Narrow(values) => search.resume(values, steps),
+                ValueArray::Wide(values) => search.resume(values, steps),
+            };
+            sequence.work += steps as u64;
             if let ControlFlow::Break(period) = outcome {
                 (self.period, self.search) = (period, None);
             }
@@ -231,33 +229,6 @@ impl Sequence {
         });
         self.pool = pool;
         advanced
-    }
-
-    /// Runs `job`, which reads the values, does about the quota of work that it is given, and
-    /// returns that work after its result. Meanwhile a pipeline of the sparse method goes on.
-    pub fn read<R: Send>(
-        &mut self,
-        quota: u64,
-        job: impl FnOnce(&ValueArray, u64) -> (R, u64) + Send,
-    ) -> R {
-        let (result, work) = if let Method::Sparse(sparse) = &mut self.method
-            && let Some(pipeline) = &mut sparse.pipeline
-        {
-            self.pool.run(self.threads, |threads| {
-                let quota = threads.quota(quota);
-                let guess = || {
-                    with_vectors!(self.instructions, vectors => {
-                        pipeline.guess(vectors, &self.takes, usize::MAX, quota / 2, threads)
-                    })
-                };
-                let ((result, work), guessing) = threads::join(|| job(&self.array, quota), guess);
-                (result, work + guessing)
-            })
-        } else {
-            job(&self.array, quota)
-        };
-        self.work += work;
-        result
     }
 
     fn step(&mut self, end: usize, quota: u64, threads: Threads) -> Result<(), Halt> {

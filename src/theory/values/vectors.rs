@@ -65,7 +65,7 @@ impl BitRanges {
 }
 
 /// An instruction set. A value of the type exists only if this processor has it.
-pub(super) trait Vectors: Copy + Send + Sync {
+pub(super) trait Vectors: Copy + Send + Sync + 'static {
     /// Whether [`Self::look_up`] is any faster than marking each split.
     const HAS_FAST_LOOKUP: bool = true;
 

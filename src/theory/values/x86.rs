@@ -63,7 +63,7 @@ pub(super) struct X86<const WIDE: bool>(());
 pub(super) type Avx2 = X86<false>;
 pub(super) type Avx512 = X86<true>;
 
-/// Gives an instruction set its features. Its `enter` ranges a job in code that is compiled for them.
+/// Gives an instruction set its features. Its `enter` runs a job in code that is compiled for them.
 macro_rules! features {
     ($name:ident: $($feature:tt),+) => {
         impl $name {

@@ -13,6 +13,7 @@
 use std::convert::identity;
 use std::ops::Range;
 
+use super::BOUND;
 use super::option_sets::{FarSplits, Heaps, NearOptions};
 use crate::theory::values::plain::Takes;
 use crate::theory::values::space::SparseSpace;
@@ -37,6 +38,8 @@ pub(in crate::theory::values) struct Guesser {
     /// How many groups of numbers the sets cover, and the heap at which that is chosen anew.
     groups: usize,
     next_choice: usize,
+    /// How many values have been removed from the middle.
+    removed: usize,
     block: Range<usize>,
     is_filled: bool,
     /// For each group, the set of each lane, without the near options.
@@ -52,18 +55,30 @@ impl Guesser {
     pub fn new(takes: &Takes, values: &[u16], bound: usize, space: SparseSpace) -> Self {
         let is_rare = |&heap: &usize| space.is_rare(values[heap].into(), heap);
         let rare: Vec<usize> = (1..values.len()).filter(is_rare).collect();
+        Self::with_rare_heaps(takes, Heaps { values, rare: &rare, space }, bound)
+    }
+
+    /// A new guesser with the same rare heaps, which goes on from `values`.
+    pub fn restarted(&self, takes: &Takes, values: &[u16]) -> Self {
+        let heaps = Heaps { values, rare: &self.rare, space: self.space };
+        Self::with_rare_heaps(takes, heaps, self.bound)
+    }
+
+    fn with_rare_heaps(takes: &Takes, heaps: Heaps, bound: usize) -> Self {
+        let Heaps { values, rare, space } = heaps;
         let mut far = FarSplits::new(bound);
         for &heap in rare.iter().filter(|&&heap| heap >= LANES) {
             far.add(heap, space.number(values[heap]));
         }
         Self {
             space,
-            near: NearOptions::new(takes, Heaps { values, rare: &rare, space }, bound),
-            rare,
+            near: NearOptions::new(takes, heaps, bound),
+            rare: rare.to_vec(),
             bound,
             far,
             groups: 0,
             next_choice: 0,
+            removed: 0,
             block: 0..0,
             is_filled: false,
             sets: Vec::new(),
@@ -95,7 +110,7 @@ impl Guesser {
     /// Follows the removal of `count` values from the middle, a multiple of 8.
     pub fn cut(&mut self, count: usize) {
         self.block = self.block.start.saturating_sub(count)..self.block.end.saturating_sub(count);
-        self.next_choice = self.next_choice.saturating_sub(count);
+        self.removed += count;
     }
 
     /// Whether `heap` can be guessed, or [`Self::prepare`] must be called first.
@@ -113,8 +128,8 @@ impl Guesser {
         threads: Threads,
     ) -> u64 {
         let (start, (least, largest)) = (values.len(), takes.splitting_range());
-        if start >= self.next_choice {
-            self.choose_groups(values);
+        if start + self.removed >= self.next_choice {
+            self.choose_groups(takes, values);
         }
         if self.is_past_block(start) {
             let length = BLOCK.min(LANES - (largest - least)) / STRIP * STRIP;
@@ -132,13 +147,15 @@ impl Guesser {
         work + 100 + self.bound as u64 / 2
     }
 
-    /// Lets the sets cover the values of 99 heaps in 100. For the rest, one more group would cost
-    /// more than it saved.
-    fn choose_groups(&mut self, values: &[u16]) {
+    /// Lets the sets cover the values of all but one heap in 200, since for those one more group
+    /// would cost more than it saved. With more takes that split, such a heap costs more.
+    fn choose_groups(&mut self, takes: &Takes, values: &[u16]) {
         let mut sample = values[values.len() - SAMPLE..].to_vec();
-        let usual = *sample.select_nth_unstable(SAMPLE - SAMPLE / 100).1;
+        let left_out = (SAMPLE / 200 / takes.splitting.len()).max(1);
+        let usual = *sample.select_nth_unstable(SAMPLE - left_out).1;
         self.groups = (usize::from(self.space.number(usual)) / GROUP + 1).min(4 * MAX_WORDS);
-        self.next_choice = values.len() + (values.len() / 16).min(64 * SAMPLE);
+        let heap = values.len() + self.removed;
+        self.next_choice = heap + (heap / 16).min(64 * SAMPLE);
     }
 
     /// Gives each heap of the block the far splits of all its remainders.
@@ -298,8 +315,6 @@ struct Strip<'a, V> {
 struct LargeNumbers {
     /// The later words of the strip's sets, as far as they have been needed.
     words: Vec<[u64; STRIP]>,
-    /// Which values the options of one heap have.
-    seen: Vec<bool>,
     /// The work of trying splits one by one.
     work: u64,
 }
@@ -402,12 +417,17 @@ impl<V: Vectors> Strip<'_, V> {
             None => space.common_value(self.before[part - self.start], part as u16),
         };
         let value = |part: usize| values.get(part).copied().unwrap_or_else(|| guess(part));
-        large.seen.clear();
-        large.seen.resize(self.bound, false);
-        let seen = &mut large.seen[..];
+        let seen = &mut [false; BOUND];
         for remainder in self.takes.splitting.iter().map(|take| heap - take) {
-            for &part in rare.iter().take_while(|&&part| part < remainder) {
-                seen[usize::from(values[part] ^ value(remainder - part))] = true;
+            // With the smallest rare parts, the other part has only been guessed.
+            let rare = &rare[..rare.partition_point(|&part| part < remainder)];
+            let (small, others) =
+                rare.split_at(rare.partition_point(|part| part + values.len() <= remainder));
+            for &part in small {
+                seen[usize::from(values[part] ^ guess(remainder - part))] = true;
+            }
+            for &part in others {
+                seen[usize::from(values[part] ^ values[remainder - part]) % BOUND] = true;
             }
             large.work += 30 + rare.len() as u64;
         }

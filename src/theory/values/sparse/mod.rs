@@ -15,12 +15,17 @@ mod confirm;
 mod guess;
 mod option_sets;
 
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
 use self::confirm::Confirmer;
 use self::guess::{BLOCK, Guesser};
 use super::plain::Takes;
 use super::space::SparseSpace;
 use super::threads::{self, Threads};
 use super::vectors::{LANES, STRIP, Vectors};
+use crate::collections::Queue;
 
 /// Values are below this. Beyond it the sets of values cost more than trying the splits.
 const BOUND: usize = 1 << 12;
@@ -40,7 +45,7 @@ pub(super) struct SparseMethod {
     /// How many heaps to guess before confirming them. It is small while rare heaps come often.
     guess_count: usize,
     /// While there is one, it guesses in place of `guesser`.
-    pub pipeline: Option<Pipeline>,
+    pipeline: Option<Pipeline>,
 }
 
 impl SparseMethod {
@@ -102,7 +107,7 @@ impl SparseMethod {
         work
     }
 
-    /// The same by a step of the pipeline, which does a few times `quota` of work.
+    /// Confirms some guesses of the pipeline.
     fn advance_pipeline<V: Vectors>(
         &mut self,
         vectors: V,
@@ -114,37 +119,25 @@ impl SparseMethod {
     ) -> u64 {
         let Self { guesser, confirmer, pipeline, .. } = self;
         let pipeline = pipeline.get_or_insert_with(|| Pipeline::new(takes, values, guesser));
-        let (start, quota) = (values.len(), STEP_QUOTAS * quota);
-        let mut pending = std::mem::take(&mut pipeline.pending);
-        if 2 * pipeline.confirmed >= pending.len() {
-            pending.drain(..std::mem::take(&mut pipeline.confirmed));
-            pending.append(&mut pipeline.new);
+        let mut work = 0;
+        while work < quota && values.len() < end {
+            let from = values.len();
+            values.extend(pipeline.take(vectors, BLOCK.min(end - from), threads, &mut work));
+            if values.len() == from {
+                break;
+            }
+            work += confirmer.correct(vectors, takes, values, from, from, threads);
+            let (last, value) = (values.len() - 1, values[values.len() - 1].into());
+            if value == guesser.bound {
+                break;
+            }
+            if guesser.space.is_rare(value, last) {
+                guesser.rare.push(last);
+                (*guesser, self.pipeline) = (guesser.restarted(takes, values), None);
+                break;
+            }
         }
-        let due = &pending[pipeline.confirmed..];
-        let (guessing, confirming) = threads::join(
-            || pipeline.guess(vectors, takes, pipeline.max_guesses, quota, threads),
-            || {
-                let mut work = 0;
-                for block in due[..due.len().min(end - start)].chunks(BLOCK) {
-                    let from = values.len();
-                    values.extend(block);
-                    work += confirmer.correct(vectors, takes, values, from, from, threads);
-                    if work >= quota || values[from..] != *block {
-                        break;
-                    }
-                }
-                work
-            },
-        );
-        let count = values.len() - start;
-        pipeline.max_guesses = if count == due.len() { usize::MAX } else { count };
-        (pipeline.confirmed, pipeline.pending) = (pipeline.confirmed + count, pending);
-        let (last, value) = (values.len() - 1, values[values.len() - 1].into());
-        if value < guesser.bound && guesser.space.is_rare(value, last) {
-            *guesser = Guesser::new(takes, values, guesser.bound, guesser.space);
-            self.pipeline = None;
-        }
-        guessing + confirming
+        work
     }
 }
 
@@ -169,36 +162,44 @@ pub(super) fn guess_to<V: Vectors>(
 /// The last rare heap with which a pipeline starts. After a later one its copy of the values would
 /// be too large.
 const MAX_RARE: usize = 1 << 22;
+/// The work that goes into a batch of guesses, and the most batches that wait to be confirmed.
+const BATCH_WORK: u64 = 100_000;
+const MAX_BATCHES: usize = 64;
 
-/// How many quotas of work each side does in a step. The sides wait for each other after it.
-const STEP_QUOTAS: u64 = 8;
-/// The most guesses that wait to be confirmed.
-const MAX_PENDING: usize = 1 << 20;
-
-/// Guesses on one thread while another confirms the earlier guesses.
+/// Guesses on another thread, while this one confirms the earlier guesses and looks for a period.
 ///
 /// Within a block the two steps are too short to share. But once rare heaps have stopped coming, no
 /// guess is wrong, so the guesses can run many blocks ahead.
 #[derive(Debug)]
-pub(super) struct Pipeline {
+struct Pipeline {
+    shared: Arc<Mutex<Shared>>,
+    /// The batch that is being confirmed, and how much of it has been taken.
+    batch: Vec<u16>,
+    taken: usize,
+}
+
+#[derive(Debug)]
+struct Shared {
+    /// The batches that wait, each with its work.
+    batches: Queue<(Vec<u16>, u64)>,
+    /// The producer is here while no thread runs it.
+    paused: Option<Producer>,
+}
+
+#[derive(Debug)]
+struct Producer {
+    takes: Takes,
     guesser: Guesser,
     /// The guesser's own values. Those beyond its [reach](Guesser::reach) from both ends are removed
     /// from time to time.
     values: Vec<u16>,
-    /// The guesses that the confirming side has yet to take over.
-    new: Vec<u16>,
-    /// The guesses before those, and how many of them have been confirmed.
-    pending: Vec<u16>,
-    confirmed: usize,
-    /// The most guesses of the next step. It keeps them from piling up where confirming is slower.
-    max_guesses: usize,
 }
 
 impl Pipeline {
     /// Whether a pipeline should save time from `heap` on. A new rare heap ends it, at a cost that
     /// grows with `heap`.
     fn pays(heap: usize, last_rare: usize) -> bool {
-        last_rare <= MAX_RARE && heap > last_rare + last_rare / 8 + 4 * BLOCK
+        last_rare <= MAX_RARE && heap > last_rare + last_rare / 32 + 4 * BLOCK
     }
 
     /// Takes over from `guesser`, after `values`.
@@ -206,36 +207,63 @@ impl Pipeline {
         let reach = guesser.reach();
         let (first, rest) = values.split_at(reach.min(values.len()));
         let values = [first, &rest[spare(values, reach)..]].concat();
-        Self {
-            guesser: Guesser::new(takes, &values, guesser.bound, guesser.space),
-            values,
-            new: Vec::new(),
-            pending: Vec::new(),
-            confirmed: 0,
-            max_guesses: usize::MAX,
-        }
+        let guesser = guesser.restarted(takes, &values);
+        let paused = Some(Producer { takes: takes.clone(), guesser, values });
+        let shared = Arc::new(Mutex::new(Shared { batches: Queue::new(), paused }));
+        Self { shared, batch: Vec::new(), taken: 0 }
     }
 
-    /// Makes up to `count` more guesses, with about `quota` of work, and returns the work.
-    pub fn guess<V: Vectors>(
+    /// Up to `count` of the next guesses. It adds the work of making them to `work`.
+    fn take<V: Vectors>(
         &mut self,
         vectors: V,
-        takes: &Takes,
         count: usize,
-        quota: u64,
         threads: Threads,
-    ) -> u64 {
-        let reach = self.guesser.reach();
-        let spare = spare(&self.values, reach);
-        if spare > reach {
-            self.values.drain(reach..reach + spare);
-            self.guesser.cut(spare);
+        work: &mut u64,
+    ) -> &[u16] {
+        while self.taken == self.batch.len() {
+            let (batch, paused) = {
+                let mut shared = self.shared.lock();
+                (shared.batches.pop(), shared.paused.take())
+            };
+            if let Some(producer) = paused {
+                let shared = Arc::downgrade(&self.shared);
+                threads::spawn(move || producer.run(vectors, &shared, threads));
+            }
+            if let Some((batch, batch_work)) = batch {
+                (self.batch, self.taken) = (batch, 0);
+                *work += batch_work;
+                break;
+            }
+            threads::help();
         }
-        let start = self.values.len();
-        let end = start + count.min(MAX_PENDING - self.new.len());
-        let work = self.guesser.guess_to(vectors, takes, &mut self.values, end, quota, threads);
-        self.new.extend(&self.values[start..]);
-        work
+        let start = self.taken;
+        self.taken = self.batch.len().min(start + count);
+        &self.batch[start..self.taken]
+    }
+}
+
+impl Producer {
+    /// Makes batches until enough are waiting, or the pipeline is gone.
+    fn run<V: Vectors>(mut self, vectors: V, shared: &Weak<Mutex<Shared>>, threads: Threads) {
+        let Self { takes, guesser, values } = &mut self;
+        let reach = guesser.reach();
+        while let Some(shared) = shared.upgrade() {
+            let spare = spare(values, reach);
+            if spare > reach {
+                values.drain(reach..reach + spare);
+                guesser.cut(spare);
+            }
+            let start = values.len();
+            let work = guesser.guess_to(vectors, takes, values, usize::MAX, BATCH_WORK, threads);
+            let batch = values[start..].to_vec();
+            let mut shared = shared.lock();
+            shared.batches.push((batch, work));
+            if shared.batches.len() >= MAX_BATCHES {
+                shared.paused = Some(self);
+                return;
+            }
+        }
     }
 }
 

@@ -28,12 +28,16 @@ struct GroupRows {
     /// The bytes of a row. It is a power of two, so an xor leads from one row to another.
     width: usize,
     bytes: Vec<u8>,
+    /// Working memory: the group and the place of each heap that is being filled in.
+    groups: Vec<u8>,
+    places: Vec<u8>,
 }
 
 impl GroupRows {
     /// Rows for the common values below `bound`.
     fn new(bound: usize, width: usize) -> Self {
-        Self { width, bytes: vec![ABSENT; (bound / 2).div_ceil(GROUP) * width + MARGIN] }
+        let bytes = vec![ABSENT; (bound / 2).div_ceil(GROUP) * width + MARGIN];
+        Self { width, bytes, groups: vec![0; width], places: vec![0; width] }
     }
 
     #[inline(always)]
@@ -45,7 +49,8 @@ impl GroupRows {
     /// are those before heap 1 or after `values`.
     #[inline(always)]
     fn fill(&mut self, columns: Range<usize>, first: isize, heaps: Heaps) {
-        let (mut groups, mut places) = ([0; MAX_WIDTH], [ABSENT; MAX_WIDTH]);
+        let Self { groups, places, .. } = self;
+        places[..columns.len()].fill(ABSENT);
         let known = |heap: isize| heap.max(1).cast_unsigned().min(heaps.values.len());
         let known = known(first)..known(first + columns.len().cast_signed());
         let column = |heap: usize| (heap.cast_signed() - first).cast_unsigned().min(columns.len());
@@ -59,8 +64,8 @@ impl GroupRows {
         for &heap in rare.iter().take_while(|&&heap| heap < known.end) {
             places[column(heap)] = ABSENT;
         }
-        for (row, bytes) in (0..=u8::MAX).zip(self.rows()) {
-            write_row(&mut bytes[columns.clone()], row, &groups, &places);
+        for (row, bytes) in (0..=u8::MAX).zip(self.bytes.chunks_exact_mut(self.width)) {
+            write_row(&mut bytes[columns.clone()], row, groups, places);
         }
     }
 
@@ -71,19 +76,15 @@ impl GroupRows {
         for lane in 0..STRIP {
             (groups[lane], places[lane]) = (group_of(numbers[lane]), place_of(numbers[lane]));
         }
-        for (row, bytes) in (0..=u8::MAX).zip(self.rows()) {
+        for (row, bytes) in (0..=u8::MAX).zip(self.bytes.chunks_exact_mut(self.width)) {
             write_row(&mut bytes[first..first + STRIP], row, &groups, &places);
         }
     }
 
     fn clear(&mut self, columns: Range<usize>) {
-        self.rows().for_each(|bytes| bytes[columns.clone()].fill(ABSENT));
-    }
-
-    #[inline(always)]
-    fn rows(&mut self) -> impl Iterator<Item = &mut [u8]> {
-        let count = self.bytes.len() - MARGIN;
-        self.bytes[..count].chunks_mut(self.width)
+        for bytes in self.bytes.chunks_exact_mut(self.width) {
+            bytes[columns.clone()].fill(ABSENT);
+        }
     }
 }
 
