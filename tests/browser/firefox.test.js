@@ -2,17 +2,16 @@
 // Firefox of its own, so an installed one is driven by Puppeteer.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { launch } from "puppeteer-core";
 import { boutonMove } from "./actions.js";
-import { findProgram, HOSTS } from "./harness.js";
-
-const executablePath = findProgram(["firefox-esr", "firefox"]);
-const browser = await launch({ browser: "firefox", executablePath, timeout: 120_000 });
-after(() => browser.close());
+import { findProgram, HOSTS, QUICK } from "./harness.js";
 
 for (const [host, start] of Object.entries(HOSTS)) {
-  test(`Nim is won in Firefox, with a hint (${host})`, async (context) => {
+  test(`Nim is won in Firefox, with a hint (${host})`, { skip: QUICK }, async (context) => {
+    const executablePath = findProgram(["firefox-esr", "firefox"]);
+    const browser = await launch({ browser: "firefox", executablePath, timeout: 120_000 });
+    context.after(() => browser.close());
     const { address, stop } = await start("h 4 3 4 5 --play normal".split(" "));
     context.after(stop);
     const page = await browser.newPage();

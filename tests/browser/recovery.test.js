@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { isInView, typeMove, visit } from "./actions.js";
-import { HOSTS, PAGE, sees, showsHeaps } from "./harness.js";
+import { HOSTS, PAGE, QUICK, sees, showsHeaps } from "./harness.js";
 import { browser, pageTest } from "./suite.js";
 
 /**
@@ -87,7 +87,7 @@ pageTest("a misspelt game gets the nearest name, in view and only for now", "", 
   assert.equal(await page.textContent("#game-error"), "");
 });
 
-test("the file plays in a frame that may only run scripts", async (context) => {
+test("the file plays in a frame that may only run scripts", { skip: QUICK }, async (context) => {
   const folder = mkdtempSync(join(tmpdir(), "bouton-"));
   const page = await browser.newPage();
   context.after(() => page.close().then(() => rmSync(folder, { recursive: true })));

@@ -4,7 +4,7 @@
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { HOSTS, launchBrowser, openPage, SIZES } from "./harness.js";
+import { HOSTS, launchBrowser, openPage, QUICK, SIZES } from "./harness.js";
 
 export const browser = await launchBrowser();
 after(() => browser.close());
@@ -21,6 +21,7 @@ export function pageTest(name, args, body, { host, size, ...options } = {}) {
   for (const [hostName, start] of Object.entries(HOSTS)) {
     for (const [sizeName, screen] of Object.entries(SIZES)) {
       if ((host ?? hostName) !== hostName || (size ?? sizeName) !== sizeName) continue;
+      if (QUICK && (hostName === "file" || sizeName !== (size ?? "laptop"))) continue;
       test(`${name} (${hostName}, ${sizeName})`, async (context) => {
         const { address, stop } = await start(words);
         context.after(stop);
