@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::array::ValueArray;
 use super::octal::{OctalValues, Sequence};
-use super::plain::ListedValues;
-use super::subtraction::SubtractionValues;
+use super::other_games::OtherValues;
 use super::window::{MIN_DEPTH, WindowProgress, WindowSearch};
 use super::{Computation, NimValues};
 use crate::game::Game;
@@ -81,8 +80,7 @@ impl NimValues {
     pub(crate) fn save(&self) -> SavedValues<'_> {
         let (sequence, window_from, window) = match &self.computation {
             Computation::Formula(_) => return SavedValues(Saved::Formula),
-            Computation::Subtraction(SubtractionValues { values, .. })
-            | Computation::Listed(ListedValues { values, .. }) => {
+            Computation::Other(OtherValues { values, .. }) => {
                 return SavedValues(Saved::Wide(Cow::Borrowed(values)));
             }
             Computation::Octal(octal) => (&octal.sequence, octal.window_from, None),
@@ -109,11 +107,8 @@ impl NimValues {
                 if are_values(&values, MAX_VALUE.max(values.len() as u32)) =>
             {
                 match fresh {
-                    Computation::Subtraction(_) => Computation::Subtraction(
-                        SubtractionValues::resume(game, values.into_owned()),
-                    ),
-                    Computation::Listed(_) => {
-                        Computation::Listed(ListedValues::new(game, values.into_owned()))
+                    Computation::Other(_) => {
+                        Computation::Other(OtherValues::new(game, values.into_owned()))
                     }
                     Computation::Octal(OctalValues { sequence, .. }) => {
                         Computation::Octal(OctalValues::new(Sequence::new(

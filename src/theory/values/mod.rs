@@ -2,8 +2,7 @@
 //! value of two heaps is the xor of theirs.
 //!
 //! [`NimValues`] takes them from the game's formula, if it has one, and otherwise computes them as
-//! far as it is asked: by `octal` for a finite octal code, by `subtraction` for an infinite
-//! subtraction set, and by `plain` for any other rule.
+//! far as it is asked: by `octal` for a finite octal code, and by `other_games` for any other rule.
 //!
 //! For an octal code, three methods give the same values at different speeds: `plain` is the
 //! definition, `sparse` suits games in which nearly all heaps have one of a set of *common* values
@@ -16,10 +15,10 @@ mod array;
 mod dense;
 mod long_search;
 mod octal;
+mod other_games;
 mod plain;
 mod space;
 mod sparse;
-mod subtraction;
 #[cfg(test)]
 #[cfg(feature = "cli")]
 mod tests;
@@ -33,8 +32,8 @@ use std::ops::RangeInclusive;
 
 use self::array::ValueArray;
 use self::octal::{OctalValues, Sequence};
-use self::plain::{ListedValues, Takes};
-use self::subtraction::SubtractionValues;
+use self::other_games::OtherValues;
+use self::plain::Takes;
 use self::window::{MAX_WINDOW_HEAP, WindowSearch};
 use crate::game::{Game, Period};
 use crate::search::{Budget, Halt, Progress};
@@ -68,8 +67,7 @@ enum Computation {
     Octal(OctalValues),
     /// Only [`NimValues::search_period`] leads here.
     Window(WindowSearch),
-    Subtraction(SubtractionValues),
-    Listed(ListedValues),
+    Other(OtherValues),
 }
 
 impl NimValues {
@@ -86,10 +84,8 @@ impl NimValues {
             Computation::Formula(game.clone())
         } else if let Some(takes) = Takes::of(game) {
             Computation::Octal(OctalValues::new(Sequence::new(takes, ValueArray::Narrow(vec![0]))))
-        } else if game.is_subtraction() {
-            Computation::Subtraction(SubtractionValues::new(game))
         } else {
-            Computation::Listed(ListedValues::new(game, vec![0]))
+            Computation::Other(OtherValues::new(game, vec![0]))
         };
         Self { computation }
     }
@@ -117,13 +113,13 @@ impl NimValues {
     /// The same as [`Self::get`], for a value of any size.
     #[inline]
     pub(crate) fn get_wide(&self, heap: u64) -> Option<u128> {
-        let computed = |values: &[u32]| values.get(usize::try_from(heap).ok()?).copied();
         match &self.computation {
             Computation::Formula(game) => game.formula()?.value(heap),
             Computation::Octal(octal) => octal.get(heap).map(u128::from),
             Computation::Window(window) => window.get(heap).map(u128::from),
-            Computation::Subtraction(subtraction) => computed(&subtraction.values).map(u128::from),
-            Computation::Listed(listed) => computed(&listed.values).map(u128::from),
+            Computation::Other(other) => {
+                other.values.get(usize::try_from(heap).ok()?).map(|&value| value.into())
+            }
         }
     }
 
@@ -149,8 +145,7 @@ impl NimValues {
             Computation::Formula(_) => return None,
             Computation::Octal(octal) => octal.sequence.array.len() as u64,
             Computation::Window(window) => window.len(),
-            Computation::Subtraction(subtraction) => subtraction.values.len() as u64,
-            Computation::Listed(listed) => listed.values.len() as u64,
+            Computation::Other(other) => other.values.len() as u64,
         };
         Some(count - 1)
     }
@@ -175,7 +170,7 @@ impl NimValues {
             Computation::Formula(game) => game.formula()?.period(),
             Computation::Octal(octal) => octal.period,
             Computation::Window(window) => window.period(),
-            Computation::Subtraction(_) | Computation::Listed(_) => None,
+            Computation::Other(_) => None,
         }
     }
 
@@ -195,8 +190,7 @@ impl NimValues {
             Computation::Formula(_) => None,
             Computation::Octal(octal) => octal.sequence.array.largest(),
             Computation::Window(window) => Some(window.largest()),
-            Computation::Subtraction(subtraction) => array::largest(&subtraction.values),
-            Computation::Listed(listed) => array::largest(&listed.values),
+            Computation::Other(other) => array::largest(&other.values),
         }
     }
 
@@ -246,8 +240,7 @@ impl NimValues {
             Computation::Formula(_) => 0,
             Computation::Octal(octal) => octal.sequence.work,
             Computation::Window(window) => window.sequence.work,
-            Computation::Subtraction(subtraction) => subtraction.work,
-            Computation::Listed(listed) => listed.work,
+            Computation::Other(other) => other.work,
         }
     }
 
@@ -258,8 +251,7 @@ impl NimValues {
             Computation::Formula(_) => Ok(false),
             Computation::Octal(octal) => octal.advance(end, SLICE),
             Computation::Window(window) => window.advance(heap.min(MAX_WINDOW_HEAP) + 1, SLICE),
-            Computation::Subtraction(subtraction) => subtraction.advance(end, SLICE),
-            Computation::Listed(listed) => listed.advance(end),
+            Computation::Other(other) => other.advance(end, SLICE),
         }
     }
 }

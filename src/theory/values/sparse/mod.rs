@@ -10,7 +10,6 @@
 
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-mod candidates;
 mod confirm;
 mod guess;
 mod option_sets;
