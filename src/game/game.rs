@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::independent::IndependentHeaps;
+use super::heap_rule::IndependentHeaps;
 use super::{Code, Cut, Formula, HeapRule, Play, Player, Position, Ruleset, Turn};
 use crate::search::{Halt, State};
 use crate::text::InputError;

@@ -18,7 +18,6 @@ mod convention;
 #[expect(clippy::module_inception, reason = "the file is named after the type that it holds")]
 mod game;
 mod heap_rule;
-mod independent;
 mod octal_code;
 mod position;
 mod position_list;

@@ -5,11 +5,14 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
+use super::octal::OctalGame;
 use super::subtraction::NumberSet;
-use crate::game::{Code, Cut, Cuts, Digit, Formula, Game, HeapRule, InputError, Period};
+use crate::game::{Code, Cut, Cuts, Digit, Formula, Game, Period};
 use crate::search::{Budget, Halt, Progress};
+use crate::text::InputError;
 
 /// The work after which the values so far are put to use, in steps of about a nanosecond. The work
 /// goes on to the next amount only if neither the heap nor a period is reached.
@@ -17,9 +20,9 @@ const WORK: [u64; 3] = [1_000_000, 20_000_000, 400_000_000];
 /// The work between two payments from the budget.
 const SLICE: u64 = 100_000;
 
+/// The nim-values of a game, as far as they have been asked for.
 struct AllBut {
     forbidden: NumberSet,
-    code: Code,
     /// The values after each amount of [`WORK`].
     values: [OnceLock<AllButValues>; WORK.len()],
     /// The work in progress, which a halt does not lose.
@@ -28,10 +31,17 @@ struct AllBut {
 
 pub(super) fn read(set: &str) -> Result<Game, InputError> {
     let forbidden = NumberSet::read(set, false)?;
-    let starts = [1].into_iter().chain(forbidden.ranges().map(|range| range.end() + 1));
-    let ends = forbidden.ranges().map(|range| range.start() - 1).chain([u64::MAX]);
+    let starts = [1].into_iter().chain(forbidden.ranges.iter().map(|range| range.end() + 1));
+    let ends = forbidden.ranges.iter().map(|range| range.start() - 1).chain([u64::MAX]);
     let code = Code::new(starts.zip(ends).map(|(start, end)| (start..=end, Digit::SUBTRACT)));
-    Ok(Game::new(AllBut { forbidden, code, values: Default::default(), filling: Mutex::default() }))
+    let name = format!("allbut:{}", forbidden.items("-").format(","));
+    let (values, filling) = Default::default();
+    let formula = Box::new(AllBut { forbidden: forbidden.clone(), values, filling });
+    let describe = move || {
+        let rule = format!("Take any number of sticks but {} from one heap.", forbidden.in_words());
+        (forbidden.title("All but"), rule)
+    };
+    Ok(Game::new(OctalGame { name, code, formula: Some(formula), describe }))
 }
 
 impl AllBut {
@@ -66,32 +76,6 @@ impl AllBut {
     }
 }
 
-impl HeapRule for AllBut {
-    fn name(&self) -> String {
-        format!("allbut:{}", self.forbidden)
-    }
-
-    fn rule(&self) -> String {
-        format!("Take any number of sticks but {} from one heap.", self.forbidden.in_words())
-    }
-
-    fn cuts(&self, size: u64) -> Cuts<'_> {
-        Box::new(self.code.cuts(size))
-    }
-
-    fn title(&self) -> Option<String> {
-        Some(format!("All but {{{}}}", self.forbidden.items(" to ").join(", ")))
-    }
-
-    fn formula(&self) -> Option<&dyn Formula> {
-        Some(self)
-    }
-
-    fn code(&self) -> Option<&Code> {
-        Some(&self.code)
-    }
-}
-
 impl Formula for AllBut {
     fn prepare(&self, size: u64, budget: &mut Budget) -> Result<(), Halt> {
         for stage in 1..WORK.len() {
@@ -114,18 +98,15 @@ impl Formula for AllBut {
             .map_while(|distance| first?.checked_add(distance))
             .take_while(|&heap| heap < size);
         let takes = heaps.filter(|&heap| self.value(heap) == Some(value)).map(|heap| size - heap);
-        let allowed: Vec<u64> =
-            takes.filter(|&take| self.code.take(size, take).is_some()).collect();
+        let allowed = takes.filter(|&take| !self.forbidden.contains(take)).collect_vec();
         Box::new(allowed.into_iter().rev().map(Cut::taking))
     }
 
     fn statement(&self) -> Option<String> {
         Some(match self.period() {
-            Some(Period { preperiod, period, saltus }) => {
-                format!(
-                    "From heap {preperiod} on, {period} more sticks add {saltus} to the nim-value."
-                )
-            }
+            Some(Period { preperiod, period, saltus }) => format!(
+                "From heap {preperiod} on, {period} more sticks add {saltus} to the nim-value."
+            ),
             None => "Each nim-value is computed as the least that no option has.".to_owned(),
         })
     }
@@ -176,6 +157,7 @@ impl AllButValues {
 /// has no move to a heap of that value. Such a heap must lie a forbidden number above the first. So
 /// all that follows depends only on the *pattern*: which heaps beyond the first without a value have
 /// one already. When a pattern is met again, everything between the two times repeats for ever.
+#[derive(Default)]
 struct Filling {
     forbidden: Vec<usize>,
     /// For each forbidden number, a bit for each larger one that exceeds it by a forbidden number.
@@ -216,13 +198,7 @@ impl Filling {
             candidates: vec![0; forbidden.len().div_ceil(64)],
             values: vec![NONE; is_forbidden.len()],
             forbidden,
-            first_heaps: Vec::new(),
-            first_without_value: 0,
-            filled: 0,
-            saved_pattern: Vec::new(),
-            saved_at: (0, 0),
-            cycle: None,
-            work: 0,
+            ..Self::default()
         }
     }
 
@@ -239,10 +215,9 @@ impl Filling {
             {
                 self.values[first + distance] = value;
                 heaps += 1;
-                self.candidates
-                    .iter_mut()
-                    .zip(&self.compatible[index])
-                    .for_each(|(word, fits)| *word &= fits);
+                for (word, fits) in self.candidates.iter_mut().zip(&self.compatible[index]) {
+                    *word &= fits;
+                }
             }
         }
         self.filled += heaps;
@@ -275,9 +250,7 @@ impl Filling {
         if self.cycle.is_none() && self.has_saved_pattern() {
             self.cycle = Some((heap - saved_heap, (value - saved_value) as u32));
         } else if self.cycle.is_none() && value.is_power_of_two() {
-            let ahead = &self.values[heap..];
-            self.saved_pattern =
-                (0..ahead.len()).filter(|&distance| ahead[distance] != NONE).collect();
+            self.saved_pattern = self.values[heap..].iter().positions(|&it| it != NONE).collect();
             self.saved_at = (heap, value);
         }
         // The heaps of the pattern had their values earlier, so the proof covers only those beyond.

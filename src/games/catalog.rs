@@ -12,8 +12,9 @@ use parking_lot::RwLock;
 use super::rule_text::{self, is_rule};
 use super::staircase::Staircase;
 use super::wythoff::Wythoff;
-use super::{allbut, lasker, moore, octal, subtraction};
-use crate::game::{Game, InputError, Position, Sum, quoted};
+use super::{allbut, moore, nim, octal, subtraction};
+use crate::game::{Game, Position, Sum};
+use crate::text::{InputError, quoted};
 
 /// The most terms of a sum.
 const MAX_TERMS: usize = 100;
@@ -49,7 +50,7 @@ pub(crate) static NOTATIONS: [Notation; 5] = [
     },
     Notation {
         phrase: "a rule of your own such as 'n -> n-k for k in 1..n//2'",
-        read: |text| is_rule(text).then(|| rule_text::read(text, None)),
+        read: |text| is_rule(text).then(|| rule_text::read(text)),
     },
 ];
 
@@ -58,8 +59,7 @@ pub(crate) static NOTATIONS: [Notation; 5] = [
 static NAMED: LazyLock<RwLock<IndexMap<String, Game>>> = LazyLock::new(|| {
     let games = std::iter::once(Game::default())
         .chain(octal::named())
-        .chain(rule_text::named())
-        .chain([lasker::game()])
+        .chain([nim::lasker()])
         .chain(subtraction::named())
         .chain([Wythoff.into(), Staircase.into()]);
     RwLock::new(games.map(|game| (spelling(&game.name()), game)).collect())
@@ -138,12 +138,11 @@ pub fn read_sum(text: &str) -> Option<Result<(Game, Position), InputError>> {
     let (name, heaps) = (&text[..open], &text[open + 1..]);
     let is_sum = name.contains(char::is_alphanumeric)
         && heaps.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-)".contains(c));
-    is_sum.then(|| read_terms(text))
+    is_sum.then(|| add_up(read_terms(text, read_term)?))
 }
 
 /// Reads the position that `words` spell, as `1 2 1` or `1,2,1`, and gives it with its game. That is
 /// `game`, or by default Nim, unless the words are a sum, which names its own.
-#[cfg(any(feature = "cli", feature = "page"))]
 pub(crate) fn read_position(
     game: Option<Game>,
     words: &[String],
@@ -175,12 +174,11 @@ fn read_sum_as_game(text: &str) -> Option<Result<Game, InputError>> {
         Some(sum) => Sum::starting_from(sum.games.clone(), start).into(),
         None => Sum::starting_from(vec![game], Sum::join([start])).into(),
     };
-    let by_names = || {
-        let games = terms(text).map(str::parse);
-        let games = games.collect::<Result<Vec<Game>, _>>()?;
-        check_term_count(games.len()).map(|()| Sum::new(games).into())
-    };
-    read_sum(text).map(|sum| sum.map(with_start)).or_else(|| terms(text).nth(1).map(|_| by_names()))
+    if let Some(sum) = read_sum(text) {
+        return Some(sum.map(with_start));
+    }
+    outside_braces(text, '+').next()?;
+    Some(read_terms(text, str::parse).map(|games| Sum::new(games).into()))
 }
 
 /// The places at which `wanted` stands in `text`, other than between braces.
@@ -192,26 +190,25 @@ fn outside_braces(text: &str, wanted: char) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The terms of a sum, up to one more than it may have.
-fn terms(text: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let ends = outside_braces(text, '+').chain([text.len()]).take(MAX_TERMS + 1);
-    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
-}
-
-fn check_term_count(count: usize) -> Result<(), InputError> {
-    if count > MAX_TERMS {
-        return Err(InputError(format!("a sum has at most {MAX_TERMS} terms")));
+/// What `read` makes of each term of a sum.
+fn read_terms<T>(
+    text: &str,
+    read: impl Fn(&str) -> Result<T, InputError>,
+) -> Result<Vec<T>, InputError> {
+    let (mut terms, mut start) = (Vec::new(), 0);
+    for end in outside_braces(text, '+').chain([text.len()]) {
+        terms.push(read(&text[start..end])?);
+        if terms.len() > MAX_TERMS {
+            return Err(InputError(format!("a sum has at most {MAX_TERMS} terms")));
+        }
+        start = end + 1;
     }
-    Ok(())
+    Ok(terms)
 }
 
-fn read_terms(text: &str) -> Result<(Game, Position), InputError> {
-    let mut terms = terms(text).map(read_term).collect::<Result<Vec<_>, _>>()?;
-    check_term_count(terms.len())?;
-    if terms.iter().map(|(_, position)| position.heaps().len()).sum::<usize>() > Position::MAX_HEAPS
-    {
-        return Err(InputError(format!("a position has at most {} heaps", Position::MAX_HEAPS)));
+fn add_up(mut terms: Vec<(Game, Position)>) -> Result<(Game, Position), InputError> {
+    if terms.iter().map(|(_, it)| it.heaps().len()).sum::<usize>() > Position::MAX_HEAPS {
+        return Err(Position::too_many_heaps());
     }
     if terms.len() == 1 {
         return Ok(terms.remove(0));

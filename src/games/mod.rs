@@ -5,19 +5,15 @@
 
 mod allbut;
 mod catalog;
-mod lasker;
 mod moore;
 mod nim;
 mod octal;
-mod primes;
 pub mod rule_text;
 mod staircase;
 mod subtraction;
 mod wythoff;
 
-pub(crate) use catalog::NOTATIONS;
-#[cfg(any(feature = "cli", feature = "page"))]
-pub(crate) use catalog::read_position;
 #[doc(hidden)]
 pub use catalog::read_sum;
 pub use catalog::register;
+pub(crate) use catalog::{NOTATIONS, read_position};

@@ -1,7 +1,45 @@
-//! Octal games, such as `0.137`, and those of them that have names (Guy and Smith, 1956).
+//! Octal games, such as `0.137`, and those of them that have names (Guy and Smith, 1956). The other
+//! families whose moves are a code, such as the subtraction games, are an [`OctalGame`] too.
 
-use crate::game::{Code, Cuts, Digit, Game, HeapRule, HeapState, Play, Rules};
+use itertools::Itertools;
+
+use crate::game::{Code, Cuts, Digit, Formula, Game, HeapRule, HeapState, Play, Rules};
 use crate::text::{InputError, capital, join_list};
+
+/// A game whose moves are an octal code, which may be infinite.
+pub(super) struct OctalGame<D> {
+    pub name: String,
+    pub code: Code,
+    pub formula: Option<Box<dyn Formula + Send>>,
+    /// Gives the title and the rule. A survey makes millions of games, and asks for neither.
+    pub describe: D,
+}
+
+impl<D: Fn() -> (String, String) + Send + Sync + 'static> HeapRule for OctalGame<D> {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn rule(&self) -> String {
+        (self.describe)().1
+    }
+
+    fn cuts(&self, size: u64) -> Cuts<'_> {
+        Box::new(self.code.cuts(size))
+    }
+
+    fn title(&self) -> Option<String> {
+        Some((self.describe)().0)
+    }
+
+    fn formula(&self) -> Option<&dyn Formula> {
+        Some(self.formula.as_deref()?)
+    }
+
+    fn code(&self) -> Option<&Code> {
+        Some(&self.code)
+    }
+}
 
 /// An octal game that has a name.
 struct Named {
@@ -52,18 +90,27 @@ static NAMED: [Named; 6] = [
 
 impl Named {
     fn game(&'static self) -> Game {
-        Game::new(Octal { named: Some(self), ..Octal::new(self.code.to_owned()) })
+        let (name, code) = (self.name.to_owned(), code_of(self.code));
+        let describe = || (self.title.to_owned(), self.rule.to_owned());
+        Game::new(OctalGame { name, code, formula: None, describe })
     }
 }
 
+/// The games above, and Grundy's, which differs from the code 4.0 in that the parts must be unequal.
 pub(super) fn named() -> impl Iterator<Item = Game> {
-    NAMED.iter().map(Named::game)
+    let (name, code) = ("grundy".to_owned(), Code::unequal_splits());
+    let describe = || {
+        ("Grundy's Game".to_owned(), "Split one heap into two heaps of unequal size.".to_owned())
+    };
+    let grundy = Game::new(OctalGame { name, code, formula: None, describe });
+    NAMED.iter().map(Named::game).chain([grundy])
 }
 
 impl Game {
     /// The octal code behind a game's name, such as `0.77` for `kayles`.
     pub fn code(&self) -> Option<&'static str> {
-        NAMED.iter().find(|named| named.name == self.name()).map(|named| named.code)
+        let named = NAMED.iter().find(|named| named.name == self.name())?;
+        (named.game() == *self).then_some(named.code)
     }
 }
 
@@ -75,96 +122,59 @@ impl HeapState {
     }
 }
 
-struct Octal {
-    /// With its leading digit, and no needless 0 at its end.
-    written: String,
-    named: Option<&'static Named>,
-    code: Code,
-}
-
+/// Reads a code. The game's name has its leading digit, and no needless 0 at its end.
 pub(super) fn read(text: &str) -> Result<Game, InputError> {
-    let refusal = || {
-        InputError(format!(
-            "a code is 0. or 4. and then 1 to {} digits from 0 to 7",
-            Code::MAX_DIGITS
-        ))
-    };
-    let (lead, tail) = text.split_once('.').ok_or_else(refusal)?;
-    let lead = if lead.is_empty() { "0" } else { lead };
-    let well_formed = (lead == "4" || lead == "0" && !tail.is_empty())
-        && tail.len() <= Code::MAX_DIGITS
-        && tail.bytes().all(|b| (b'0'..=b'7').contains(&b));
-    if !well_formed {
-        return Err(refusal());
-    }
-    let tail = Some(tail.trim_end_matches('0')).filter(|tail| !tail.is_empty()).unwrap_or("0");
-    Ok(Game::new(Octal::new(format!("{lead}.{tail}"))))
-}
-
-impl Octal {
-    fn new(written: String) -> Self {
-        let digits = written.bytes().filter(u8::is_ascii_digit).map(|digit| Digit(digit - b'0'));
-        let code = Code::new((0..).map(|take| take..=take).zip(digits));
-        Self { written, named: None, code }
-    }
-
-    /// The rule of a code that has no name, with a clause for each kind of digit.
-    fn spelt_out(&self) -> String {
-        let takes_with = |wanted: u8| -> Vec<u64> {
-            let digits = self.code.digits().into_iter().flatten();
-            digits
-                .filter(|&(take, digit)| digit.0 == wanted && take > 0)
-                .map(|(take, _)| take)
-                .collect()
-        };
-        let clause = |digit: u8| {
-            let takes = takes_with(digit);
-            let numbers = join_list(&takes, "or");
-            let sticks = format!("{numbers} {}", if takes == [1] { "stick" } else { "sticks" });
-            (!takes.is_empty()).then(|| match digit {
-                1 => format!("take a whole heap of {numbers}"),
-                2 => format!("take {sticks} from a larger heap"),
-                3 => format!("take {sticks} from one heap"),
-                4 => format!("take {sticks} and split what is left in two"),
-                5 => format!("take {sticks}, splitting in two whatever is left"),
-                6 => format!(
-                    "take {sticks} from a larger heap, and split what is left in two if you like"
-                ),
-                _ => format!("take {sticks}, and split what is left in two if you like"),
-            })
-        };
-        let pure_split = self.written.starts_with('4').then(|| "split a heap in two".to_owned());
-        let clauses: Vec<String> =
-            pure_split.into_iter().chain((1..8).filter_map(clause)).collect();
-        if clauses.is_empty() {
-            return "No heap has a move.".to_owned();
+    let most = Code::MAX_DIGITS;
+    let are_digits =
+        |tail: &str| tail.len() <= most && tail.bytes().all(|it| matches!(it, b'0'..=b'7'));
+    let (lead, tail) = match text.split_once('.') {
+        Some(("4", tail)) if are_digits(tail) => (4, tail.trim_end_matches('0')),
+        Some(("0" | "", tail)) if are_digits(tail) && !tail.is_empty() => {
+            (0, tail.trim_end_matches('0'))
         }
-        capital(&clauses.join("; or ")) + "."
-    }
+        _ => {
+            return Err(InputError(format!(
+                "a code is 0. or 4. and then 1 to {most} digits from 0 to 7"
+            )));
+        }
+    };
+    let written = format!("{lead}.{tail:0<1}");
+    let (name, code) = (written.clone(), code_of(&written));
+    let describe = move || (format!("Octal {written}"), in_words(&written));
+    Ok(Game::new(OctalGame { name, code, formula: None, describe }))
 }
 
-impl HeapRule for Octal {
-    fn name(&self) -> String {
-        self.named.map_or(&*self.written, |named| named.name).to_owned()
-    }
+/// The digits of a written code, from that of the take 0 on.
+fn digits(written: &str) -> impl Iterator<Item = u8> {
+    written.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0')
+}
 
-    fn rule(&self) -> String {
-        let same_code = NAMED.iter().find(|named| named.code == self.written);
-        same_code.map_or_else(|| self.spelt_out(), |named| named.rule.to_owned())
-    }
+fn code_of(written: &str) -> Code {
+    Code::new((0..).zip(digits(written)).map(|(take, digit)| (take..=take, Digit(digit))))
+}
 
-    fn cuts(&self, size: u64) -> Cuts<'_> {
-        Box::new(self.code.cuts(size))
+/// The rule of a code. Unless the code has a name, it has a clause for each kind of digit.
+fn in_words(written: &str) -> String {
+    if let Some(named) = NAMED.iter().find(|named| named.code == written) {
+        return named.rule.to_owned();
     }
-
-    fn title(&self) -> Option<String> {
-        Some(
-            self.named
-                .map_or_else(|| format!("Octal {}", self.written), |named| named.title.to_owned()),
-        )
-    }
-
-    fn code(&self) -> Option<&Code> {
-        Some(&self.code)
-    }
+    let clause = |digit: u8| {
+        let takes =
+            digits(written).positions(|it| it == digit).filter(|&take| take > 0).collect_vec();
+        let numbers = join_list(&takes, "or");
+        let sticks = format!("{numbers} {}", if takes == [1] { "stick" } else { "sticks" });
+        let may_split = "and split what is left in two if you like";
+        (!takes.is_empty()).then(|| match digit {
+            1 => format!("take a whole heap of {numbers}"),
+            2 => format!("take {sticks} from a larger heap"),
+            3 => format!("take {sticks} from one heap"),
+            4 => format!("take {sticks} and split what is left in two"),
+            5 => format!("take {sticks}, splitting in two whatever is left"),
+            6 => format!("take {sticks} from a larger heap, {may_split}"),
+            _ => format!("take {sticks}, {may_split}"),
+        })
+    };
+    let pure_split = written.starts_with('4').then(|| "split a heap in two".to_owned());
+    let clauses = pure_split.into_iter().chain((1..8).filter_map(clause)).join("; or ");
+    if clauses.is_empty() { "No heap has a move.".to_owned() } else { capital(&clauses) + "." }
 }

@@ -5,9 +5,9 @@
 //! sticks that are added to one can be moved on at once. No such theorem is known for misère play.
 
 use super::nim::check_as_in_nim;
-use crate::game::{Cut, Move, Play, Position, Ruleset, Theorem, Turn, Turns, join_list};
+use crate::game::{Cut, Move, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
 use crate::search::Outcome;
-use crate::search::random::Random;
+use crate::text::join_list;
 
 pub(super) struct Staircase;
 
@@ -95,7 +95,7 @@ impl Ruleset for Staircase {
     /// Four or five heaps, few enough sticks for misère play to be searched.
     fn opening(&self, random: &mut Random) -> Option<Position> {
         let heaps = 4 + random.below(2);
-        Some((0..heaps).map(|_| 1 + random.below(5)).collect::<Vec<_>>().into())
+        Some((0..heaps).map(|_| 1 + random.below(5)).collect())
     }
 
     fn random_turn(&self, position: &Position, random: &mut Random) -> Option<Turn> {
@@ -141,10 +141,9 @@ impl Theorem for Staircase {
 
     fn reason(&self, position: &Position, _: Play) -> String {
         let (sizes, xor) = (join_list(odd_heaps(position), "and"), nim_sum(position));
-        let verdict = if xor == 0 {
-            "which loses for the player to move"
-        } else {
-            "and a move can make it 0"
+        let verdict = match xor {
+            0 => "which loses for the player to move",
+            _ => "and a move can make it 0",
         };
         format!(
             "Only the odd-numbered heaps count, and they hold {sizes}. Their nim-sum is {xor}, \

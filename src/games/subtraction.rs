@@ -2,53 +2,29 @@
 //! one heap. Four infinite sets have names, such as `sub:squares`. Formulas give the nim-values of
 //! a single range and of the powers of 2, and the others' are computed.
 
-use std::fmt;
+use std::fmt::{self, Display};
 use std::iter::successors;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
-use super::primes::is_prime;
-use crate::game::{
-    Code, Cut, Cuts, Digit, Formula, Game, HeapRule, InputError, Period, join_list, quoted, words,
-};
+use itertools::Itertools;
+use primal_check::miller_rabin;
 
-struct Subtraction {
-    takes: NumberSet,
-    code: Code,
-    range: Option<TakeRange>,
-}
+use super::octal::OctalGame;
+use crate::game::{Code, Cut, Cuts, Digit, Formula, Game, HeapRule, Period};
+use crate::text::{InputError, join_list, noun_for, quoted, words};
 
 pub(super) fn read(set: &str) -> Result<Game, InputError> {
     let takes = NumberSet::read(set, true)?;
-    let code = Code::new(takes.ranges().map(|range| (range, Digit::SUBTRACT)));
-    let range = takes.single_range().map(|(least, largest)| TakeRange { least, largest });
-    Ok(Game::new(Subtraction { takes, code, range }))
-}
-
-impl HeapRule for Subtraction {
-    fn name(&self) -> String {
-        format!("sub:{}", self.takes)
-    }
-
-    fn rule(&self) -> String {
-        let sticks = if self.takes.largest() == 1 { "stick" } else { "sticks" };
-        format!("Take {} {sticks} from one heap.", self.takes.in_words())
-    }
-
-    fn cuts(&self, size: u64) -> Cuts<'_> {
-        Box::new(self.code.cuts(size))
-    }
-
-    fn title(&self) -> Option<String> {
-        Some(format!("Subtraction {{{}}}", self.takes.items(" to ").join(", ")))
-    }
-
-    fn formula(&self) -> Option<&dyn Formula> {
-        self.range.as_ref().map(|range| range as &dyn Formula)
-    }
-
-    fn code(&self) -> Option<&Code> {
-        Some(&self.code)
-    }
+    Ok(Game::new(OctalGame {
+        name: format!("sub:{}", takes.items("-").format(",")),
+        code: Code::new(takes.ranges.iter().map(|range| (range.clone(), Digit::SUBTRACT))),
+        formula: takes.single_range.map(|range| Box::new(range) as _),
+        describe: move || {
+            let (numbers, sticks) = (takes.in_words(), noun_for(takes.largest(), "stick"));
+            (takes.title("Subtraction"), format!("Take {numbers} {sticks} from one heap."))
+        },
+    }))
 }
 
 /// The game that takes `a` to `b` sticks, in which heap `n` has the value `(n mod (a + b)) div a`.
@@ -96,7 +72,7 @@ impl Formula for TakeRange {
     }
 
     fn period(&self) -> Option<Period> {
-        Some(Period { preperiod: 0, period: self.cycle().try_into().ok()?, saltus: 0 })
+        Some(Period::new(0, self.cycle().try_into().ok()?))
     }
 }
 
@@ -120,6 +96,27 @@ fn fibonacci_numbers() -> impl Iterator<Item = u64> {
 
 fn powers_of_two_up_to(size: u64) -> impl Iterator<Item = u64> {
     (0..u64::BITS - size.leading_zeros()).map(|exponent| 1 << exponent)
+}
+
+/// Whether each small number is prime, by the sieve of Eratosthenes. A rule may ask for every move.
+static SMALL_PRIMES: LazyLock<Vec<bool>> = LazyLock::new(|| {
+    let mut sieve = vec![true; 1 << 17];
+    sieve[..2].fill(false);
+    for factor in 2..=sieve.len().isqrt() {
+        if sieve[factor] {
+            sieve[factor * factor..].iter_mut().step_by(factor).for_each(|it| *it = false);
+        }
+    }
+    sieve
+});
+
+/// The test is exact for every number of 64 bits.
+pub(super) fn is_prime(number: u64) -> bool {
+    if number < SMALL_PRIMES.len() as u64 {
+        return SMALL_PRIMES[number as usize];
+    }
+    // Most numbers have a small factor, which is quicker to find.
+    [3, 5, 7, 11, 13].iter().all(|&factor| !number.is_multiple_of(factor)) && miller_rabin(number)
 }
 
 impl NamedSet {
@@ -183,15 +180,14 @@ impl HeapRule for NamedSet {
     }
 
     fn formula(&self) -> Option<&dyn Formula> {
-        (*self == Self::PowersOfTwo).then_some(&ModuloThree)
+        (*self == Self::PowersOfTwo).then_some(self)
     }
 }
 
-/// The nim-values of the powers of 2. No power of 2 is a multiple of 3, so a move always changes a
-/// heap's remainder by 3, and taking 1 or 2 reaches each smaller remainder.
-struct ModuloThree;
-
-impl Formula for ModuloThree {
+/// The nim-values of the powers of 2, the only one of these sets that offers a formula. No power of 2
+/// is a multiple of 3, so a move always changes a heap's remainder by 3, and taking 1 or 2 reaches
+/// each smaller remainder.
+impl Formula for NamedSet {
     fn value(&self, size: u64) -> Option<u128> {
         Some((size % 3).into())
     }
@@ -206,16 +202,17 @@ impl Formula for ModuloThree {
     }
 
     fn period(&self) -> Option<Period> {
-        Some(Period { preperiod: 0, period: 3, saltus: 0 })
+        Some(Period::new(0, 3))
     }
 }
 
 /// A set of positive numbers that is not empty, as it is written after `sub:` or `allbut:`.
+#[derive(Clone)]
 pub(super) struct NumberSet {
-    /// In rising order, with a gap after each.
-    ranges: Vec<RangeInclusive<u64>>,
-    /// Whether it was written with a range. If not, it is shown without any.
-    has_written_range: bool,
+    /// They rise, and do not overlap. If the set was written with no range, each is one number.
+    pub ranges: Vec<RangeInclusive<u64>>,
+    /// Its ends, if it was written with a range and has no gap.
+    single_range: Option<TakeRange>,
 }
 
 impl NumberSet {
@@ -234,77 +231,69 @@ impl NumberSet {
             let range = read_range(word);
             written.push(range.map_err(|fault| InputError(format!("{fault}; {}", limits())))?);
         }
-        if written.len() > max_count {
-            return Err(InputError(limits()));
-        }
-        let set = Self { ranges: merged(written), has_written_range: text.contains('-') };
+        let is_too_long = written.len() > max_count;
+        let set = Self::of(written, text.contains('-'));
         let count = set.numbers().take(max_count + 1).count();
         let is_small = (1..=max_count).contains(&count) && set.largest() <= max_number;
-        if is_small || allows_huge_range && set.single_range().is_some() {
+        if !is_too_long && (is_small || allows_huge_range && set.single_range.is_some()) {
             Ok(set)
         } else {
             Err(InputError(limits()))
         }
     }
 
-    pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
-        self.ranges.iter().cloned()
+    /// Sorts ranges, and joins those that overlap. If `has_range`, it also joins those that touch.
+    fn of(mut ranges: Vec<RangeInclusive<u64>>, has_range: bool) -> Self {
+        ranges.sort_unstable_by_key(|range| *range.start());
+        ranges.dedup_by(|next, kept| {
+            let joins = next.start() - u64::from(has_range) <= *kept.end();
+            if joins {
+                *kept = *kept.start()..=*kept.end().max(next.end());
+            }
+            joins
+        });
+        let only = ranges.iter().exactly_one().ok().filter(|_| has_range);
+        Self {
+            single_range: only.map(|it| TakeRange { least: *it.start(), largest: *it.end() }),
+            ranges,
+        }
     }
 
     /// In rising order.
     pub fn numbers(&self) -> impl Iterator<Item = u64> {
-        self.ranges().flatten()
+        self.ranges.iter().cloned().flatten()
+    }
+
+    pub fn contains(&self, number: u64) -> bool {
+        let index = self.ranges.partition_point(|range| *range.end() < number);
+        self.ranges.get(index).is_some_and(|range| range.contains(&number))
     }
 
     pub fn largest(&self) -> u64 {
         self.ranges.last().map_or(0, |range| *range.end())
     }
 
-    /// Its ends, if it was written as one range.
-    pub fn single_range(&self) -> Option<(u64, u64)> {
-        match &self.ranges[..] {
-            [range] if self.has_written_range => Some((*range.start(), *range.end())),
-            _ => None,
-        }
+    /// Its numbers and ranges as text, with `dash` between the ends of a range.
+    pub fn items(&self, dash: &'static str) -> impl Iterator<Item = impl Display> {
+        self.ranges.iter().map(move |range| {
+            fmt::from_fn(move |f| match (range.start(), range.end()) {
+                (first, last) if first == last && self.single_range.is_none() => first.fmt(f),
+                (first, last) => write!(f, "{first}{dash}{last}"),
+            })
+        })
     }
 
-    /// Its numbers and ranges as text, with `dash` between the ends of a range.
-    pub fn items(&self, dash: &str) -> Vec<String> {
-        if !self.has_written_range {
-            return self.numbers().map(|number| number.to_string()).collect();
-        }
-        let item = |(first, last)| {
-            if first == last && self.ranges.len() > 1 {
-                format!("{first}")
-            } else {
-                format!("{first}{dash}{last}")
-            }
-        };
-        self.ranges().map(RangeInclusive::into_inner).map(item).collect()
+    /// As in `Subtraction {1, 3 to 5}`.
+    pub fn title(&self, family: &str) -> String {
+        format!("{family} {{{}}}", self.items(" to ").format(", "))
     }
 
     /// As in `1 or 3 to 5`.
     pub fn in_words(&self) -> String {
-        match self.single_range() {
-            Some((first, last)) if first == last => first.to_string(),
+        match self.single_range {
+            Some(TakeRange { least, largest }) if least == largest => least.to_string(),
             _ => join_list(self.items(" to "), "or"),
         }
-    }
-}
-
-impl fmt::Display for NumberSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.has_written_range {
-            return f.write_str(&self.items("-").join(","));
-        }
-        // A survey names millions of sets, so this makes no string for each number.
-        for (index, number) in self.numbers().enumerate() {
-            if index > 0 {
-                f.write_str(",")?;
-            }
-            write!(f, "{number}")?;
-        }
-        Ok(())
     }
 }
 
@@ -316,7 +305,7 @@ fn with_plain_dashes(text: &str) -> Result<String, InputError> {
         return Err(InputError(advice.to_owned()));
     }
     let dashes = text.replace("..=", "-").replace("..", "-").replace(['\u{2013}', '\u{2212}'], "-");
-    Ok(dashes.split('-').map(str::trim).collect::<Vec<_>>().join("-"))
+    Ok(dashes.split('-').map(str::trim).join("-"))
 }
 
 /// Reads `3` or `3-5`.
@@ -334,15 +323,24 @@ fn read_range(word: &str) -> Result<RangeInclusive<u64>, InputError> {
     Err(InputError(format!("{} {problem}", quoted(word))))
 }
 
-/// Sorts ranges, and joins those that overlap or touch.
-fn merged(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
-    ranges.sort_unstable_by_key(|range| *range.start());
-    ranges.dedup_by(|next, kept| {
-        let touches = next.start() - 1 <= *kept.end();
-        if touches {
-            *kept = *kept.start()..=*kept.end().max(next.end());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_test_for_primes_agrees_with_trial_division() {
+        let by_division = |n: u64| n > 1 && (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
+        // 3,215,031,751 is the least composite number that passes the test for 2, 3, 5 and 7.
+        for number in (0..150_000).chain(3_215_031_551..3_215_031_951) {
+            assert_eq!(is_prime(number), by_division(number), "{number}");
         }
-        touches
-    });
-    ranges
+    }
+
+    #[test]
+    fn the_test_for_primes_is_exact_on_large_numbers() {
+        assert!(is_prime((1 << 61) - 1));
+        assert_eq!((0..100).find(|&less| is_prime(u64::MAX - less)), Some(58));
+        // This product passes the test for every prime base up to 31.
+        assert!(!is_prime(149_491 * 747_451 * 34_233_211));
+    }
 }

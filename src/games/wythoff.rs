@@ -7,9 +7,9 @@
 use parking_lot::RwLock;
 
 use super::nim::check_as_in_nim;
-use crate::game::{Cut, Play, Position, Ruleset, Theorem, Turn, Turns, pluralize};
-use crate::search::random::Random;
+use crate::game::{Cut, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
 use crate::search::{Budget, Halt, Outcome, Progress};
+use crate::text::pluralize;
 
 pub(super) struct Wythoff;
 
@@ -41,9 +41,8 @@ impl Ruleset for Wythoff {
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {
         let [first, second] = heaps(position);
         let from = |index, size| (1..=size).map(move |take| from_one(index, take));
-        Box::new(
-            from(0, first).chain(from(1, second)).chain((1..=first.min(second)).map(from_both)),
-        )
+        let diagonal = (1..=first.min(second)).map(from_both);
+        Box::new(from(0, first).chain(from(1, second)).chain(diagonal))
     }
 
     fn title(&self) -> Option<String> {
@@ -51,13 +50,11 @@ impl Ruleset for Wythoff {
     }
 
     fn check_position(&self, position: &Position) -> Result<(), String> {
-        match position.heaps().len() {
-            2 => Ok(()),
-            heaps => Err(format!(
-                "wythoff is played on two heaps, and this position has {}",
-                pluralize(heaps as u64, "heap")
-            )),
+        if position.heaps().len() == 2 {
+            return Ok(());
         }
+        let heaps = pluralize(position.heaps().len() as u64, "heap");
+        Err(format!("wythoff is played on two heaps, and this position has {heaps}"))
     }
 
     fn check_turn(&self, position: &Position, turn: &Turn) -> Result<(), String> {
@@ -78,7 +75,7 @@ impl Ruleset for Wythoff {
     fn in_words(&self, _: &Position, turn: &Turn) -> String {
         match turn.moves() {
             [played, _] => format!("take {} from both heaps", played.take),
-            moves => moves.iter().map(|played| played.in_words()).collect(),
+            _ => turn.in_words(),
         }
     }
 
@@ -100,10 +97,7 @@ impl Ruleset for Wythoff {
 
     fn random_turn(&self, position: &Position, random: &mut Random) -> Option<Turn> {
         let [first, second] = heaps(position);
-        let mut kinds = [first, second, first.min(second)]
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, most)| most > 0);
+        let mut kinds = (0..).zip([first, second, first.min(second)]).filter(|&(_, most)| most > 0);
         let choices = kinds.clone().count() as u64;
         let (kind, most) = kinds.nth(random.below(choices) as usize)?;
         let take = 1 + random.below(most);

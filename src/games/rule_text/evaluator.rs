@@ -3,11 +3,13 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::syntax::{Choice, Expression, Operator, Qualifier, Rule, joined};
-use crate::game::{InputError, Position, quoted};
-use crate::games::primes::is_prime;
+use super::syntax::{Choice, Expression, Operator, Qualifier, Rule};
+use crate::game::Position;
+use crate::games::subtraction::is_prime;
+use crate::text::{InputError, quoted};
 
 /// The most results of one position, before equal ones are merged.
 const MAX_MOVES: u64 = 2_000_000;
@@ -225,7 +227,7 @@ impl Reading<'_> {
             Qualifier::If(_) => None,
         });
         let position = Position::from(self.heaps.to_vec());
-        InputError(format!("in {place} {position}{}, {fault}", joined(loops, "")))
+        InputError(format!("in {place} {position}{}, {fault}", loops.format("")))
     }
 
     /// Tries each way to match the heaps of the pattern that are still free.
@@ -292,7 +294,7 @@ impl Reading<'_> {
     }
 
     fn give_result(&mut self, results: &[Expression]) -> Result<(), InputError> {
-        let fault = |problem: String| fault_in(joined(results, ", "), problem);
+        let fault = |problem: String| fault_in(results.iter().format(", "), problem);
         let (mut sizes, mut is_negative, mut total) = (Sizes::new(), false, 0_i128);
         let mut largest = 0;
         for result in results {

@@ -8,82 +8,44 @@
 //! let game: Game = "N->N-1|N-4".parse()?;
 //! assert_eq!(game.to_string(), "n -> n-1 | n-4");
 //! assert_eq!(game, "sub:1,4".parse()?);
-//! # Ok::<(), bouton::game::InputError>(())
+//! # Ok::<(), bouton::text::InputError>(())
 //! ```
 //!
 //! `parser` makes the tree of `syntax`, and `evaluator` says what that means. `one_heap` and
 //! `several_heaps` make a game of it. The rest is for speed: `shapes` recognises octal codes and
-//! rays, `columns` evaluates many moves at once, and with those `values` finds the nim-values of
-//! single heaps and `dense` fills tables of several.
+//! rays, and `vectorised` evaluates many moves at once.
 
-mod dense;
 mod evaluator;
 mod one_heap;
 mod parser;
 mod several_heaps;
 mod shapes;
 mod syntax;
-mod values;
 mod vectorised;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use self::dense::{Contents, DenseTable};
-use self::one_heap::{Naming, OneHeap};
+use itertools::Itertools;
+
+use self::one_heap::OneHeap;
 pub(crate) use self::parser::is_rule;
 use self::several_heaps::SeveralHeaps;
-use self::syntax::{Expression, joined};
-use crate::game::{Game, InputError, Position, pluralize, quoted};
-use crate::search::{Budget, Halt};
-
-/// The built-in games that are only a rule with a name.
-pub(super) fn named() -> impl Iterator<Item = Game> {
-    let grundy = Naming {
-        name: "grundy",
-        title: "Grundy's Game",
-        sentence: "Split one heap into two heaps of unequal size.",
-    };
-    read("n -> a, n-a for a in 1..n if 2*a < n", Some(grundy)).into_iter()
-}
+pub use self::several_heaps::{Contents, DenseTable, heap_count};
+use self::syntax::Expression;
+use crate::game::{Game, Position};
+use crate::text::{InputError, pluralize, quoted};
 
 /// Reads a rule as a game. It may still have a shell's quotes, or the braces of a sum.
-pub(super) fn read(text: &str, naming: Option<Naming>) -> Result<Game, InputError> {
+pub(super) fn read(text: &str) -> Result<Game, InputError> {
     let unwrap = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
     let inside = [('{', '}'), ('\'', '\''), ('"', '"')].into_iter().find_map(unwrap);
     let rule = parser::read_rule(inside.unwrap_or(text))?;
     Ok(if rule.has_independent_heaps() {
-        Game::new(OneHeap::new(rule, naming)?)
+        Game::new(OneHeap::new(rule)?)
     } else {
         SeveralHeaps::new(rule).into()
     })
-}
-
-/// The most heaps in a pattern of `game`, if it is a rule whose heaps are not independent.
-pub fn heap_count(game: &Game) -> Option<usize> {
-    Some(game.downcast::<SeveralHeaps>()?.rule.heap_count)
-}
-
-impl DenseTable {
-    /// The table of the positions of `heaps` heaps, each up to `last`.
-    ///
-    /// It is `None` unless `game` is a rule whose heaps are not independent. It is also `None` if the
-    /// table is too large, a move does not lead back within it, or the rule is at fault. A search
-    /// then gives the answers, or finds the fault.
-    ///
-    /// # Errors
-    ///
-    /// If the budget ends the work.
-    pub fn new(
-        game: &Game,
-        contents: Contents,
-        heaps: usize,
-        last: u64,
-        budget: &mut Budget,
-    ) -> Result<Option<Self>, Halt> {
-        let Some(game) = game.downcast::<SeveralHeaps>() else { return Ok(None) };
-        Self::of_rule(&game.rule, contents, heaps, last, budget)
-    }
 }
 
 /// A formula in the sizes of some heaps, such as `(a, b) -> a == b`, in the language of rules.
@@ -91,7 +53,7 @@ impl DenseTable {
 /// ```
 /// let formula: bouton::games::rule_text::Conjecture = "(a, b) -> xor(a, b) == 0".parse()?;
 /// assert_eq!((formula.heaps(), formula.evaluate(&[5, 5])?), (2, 1));
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Conjecture {
@@ -137,6 +99,6 @@ impl FromStr for Conjecture {
 
 impl fmt::Display for Conjecture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}) -> {}", joined(&self.names, ", "), self.formula)
+        write!(f, "({}) -> {}", self.names.iter().format(", "), self.formula)
     }
 }

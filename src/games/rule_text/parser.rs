@@ -8,6 +8,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use nom::bytes::complete::{tag, take_while};
 use nom::character::complete::{multispace0, satisfy};
 use nom::combinator::{opt, recognize, verify};
@@ -17,8 +18,8 @@ use nom::sequence::{preceded, terminated};
 use nom::{Finish, IResult, Parser};
 use strum::IntoEnumIterator;
 
-use super::syntax::{Choice, Expression, Name, Operator, Precedence, Qualifier, Rule, joined};
-use crate::game::{InputError, pluralize, quoted};
+use super::syntax::{Choice, Expression, Name, Operator, Precedence, Qualifier, Rule};
+use crate::text::{InputError, pluralize, quoted};
 
 /// The most characters of a rule. Spaces do not count, so its tidy text is never too long.
 const MAX_LENGTH: usize = 20_000;
@@ -374,7 +375,7 @@ fn operand(text: &str, least: Precedence, depth: usize) -> Parsed<'_, Expression
 fn call<'a>(text: &'a str, name: &str, arguments: &'a str, depth: usize) -> Parsed<'a, Expression> {
     let functions = || Operator::iter().filter(|operator| operator.is_function());
     let Some(function) = functions().find(|function| function.spelling() == name) else {
-        let names = joined(functions().map(Operator::spelling), ", ");
+        let names = functions().map(Operator::spelling).join(", ");
         return expected(text, &format!("* to multiply, or one of the functions {names}"));
     };
     let (rest, operands) =

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 /// A whole rule.
 #[derive(Debug, Default)]
 pub(super) struct Rule {
@@ -30,11 +32,8 @@ pub(super) struct Choice {
 #[derive(Debug)]
 pub(super) enum Qualifier {
     /// `for name in first..last`, where the range holds both its ends.
-    For {
-        name: Name,
-        first: Expression,
-        last: Expression,
-    },
+    For { name: Name, first: Expression, last: Expression },
+    /// `if test`.
     If(Expression),
 }
 
@@ -229,27 +228,17 @@ impl Expression {
     }
 }
 
-/// The items with a separator between them.
-pub(super) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
-
 impl Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heaps = |sizes: &[Expression]| {
-            let list = joined(sizes.iter().map(|size| size.as_operand(Precedence::And)), ", ");
+            let list = sizes.iter().map(|size| size.as_operand(Precedence::And)).join(", ");
             if self.is_ordered { format!("({list})") } else { list }
         };
-        let choice =
-            |choice: &Arc<Choice>| heaps(&choice.results) + &joined(&choice.qualifiers, "");
+        let choice = |it: &Arc<Choice>| heaps(&it.results) + &it.qualifiers.iter().join("");
         let clause = |choices: &Vec<Arc<Choice>>| {
-            format!(
-                "{} -> {}",
-                heaps(&choices[0].pattern),
-                joined(choices.iter().map(choice), " | ")
-            )
+            format!("{} -> {}", heaps(&choices[0].pattern), choices.iter().map(choice).join(" | "))
         };
-        f.write_str(&joined(self.clauses.iter().map(clause), "; "))
+        f.write_str(&self.clauses.iter().map(clause).join("; "))
     }
 }
 
@@ -276,7 +265,7 @@ impl Display for Expression {
             Self::Apply(operator, operands) => {
                 let (spelling, (own, of_last)) = (operator.spelling(), operator.precedences());
                 if operator.is_function() {
-                    return write!(f, "{spelling}({})", joined(operands, ", "));
+                    return write!(f, "{spelling}({})", operands.iter().format(", "));
                 }
                 let last = operands[operands.len() - 1].as_operand(of_last);
                 let first = |least| operands[0].as_operand(least);

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Range, Sub};
 use std::sync::Arc;
 
+use self::Operand::{Column, Constant};
 use super::evaluator::MAX_OPERATIONS;
 use super::syntax::{Choice, Expression, Operator, Qualifier};
 
@@ -244,20 +245,20 @@ impl<T: Integer> Batch<T> {
         };
         self.evaluate(&operands[0], active, out)?;
         if operator.is_unary() {
-            return apply(operator, out, Operand::Constant(T::ZERO), active);
+            return apply(operator, out, Constant(T::ZERO), active);
         }
         operands[1..].iter().try_for_each(|operand| match operand {
             Expression::Number(number) => {
-                apply(operator, out, Operand::Constant(T::of(*number as i64)), active)
+                apply(operator, out, Constant(T::of(*number as i64)), active)
             }
             Expression::Name(name) => {
-                apply(operator, out, Operand::Column(&self.variables[name.index]), active)
+                apply(operator, out, Column(&self.variables[name.index]), active)
             }
             _ => {
                 let right = &mut [T::ZERO; ROWS][..out.len()];
                 let needed = needs_right_operand(operator, out, active);
                 self.evaluate(operand, needed.as_deref().unwrap_or(active), right)?;
-                apply(operator, out, Operand::Column(right), active)
+                apply(operator, out, Column(right), active)
             }
         })
     }
@@ -274,8 +275,8 @@ impl<T: Integer> Batch<T> {
         self.evaluate(&operands[0], out, &mut left)?;
         for (&operator, operand) in operators.iter().zip(&operands[1..]) {
             self.evaluate(operand, out, &mut right)?;
-            apply(operator, &mut left, Operand::Column(&right), out)?;
-            combine(out, Operand::Column(&left), T::bitand);
+            apply(operator, &mut left, Column(&right), out)?;
+            combine(out, Column(&left), T::bitand);
             (left, right) = (right, left);
         }
         Some(())
@@ -286,7 +287,7 @@ impl<T: Integer> Batch<T> {
 fn needs_right_operand<T: Integer>(operator: Operator, left: &[T], active: &[T]) -> Option<Vec<T>> {
     matches!(operator, Operator::And | Operator::Or).then(|| {
         let (mut needed, is_or) = (left.to_vec(), operator == Operator::Or);
-        combine(&mut needed, Operand::Column(active), |left, active| {
+        combine(&mut needed, Column(active), |left, active| {
             active & T::from((left == T::ZERO) == is_or)
         });
         needed
@@ -327,12 +328,12 @@ fn combine<T: Integer>(left: &mut [T], right: Operand<T>, operation: impl Fn(T, 
                 bits = bits | *left;
             };
             match right {
-                Operand::Constant(right) => {
+                Constant(right) => {
                     for left in left {
                         update(left, right);
                     }
                 }
-                Operand::Column(right) => {
+                Column(right) => {
                     for row in 0..left.len().min(right.len()) {
                         update(&mut left[row], right[row]);
                     }
@@ -350,14 +351,10 @@ fn apply<T: Integer>(
     right: Operand<T>,
     active: &[T],
 ) -> Option<()> {
-    let zero = T::ZERO;
+    let is_at_fault = |active, divisor| active & T::from(divisor == T::ZERO);
     let divides_by_zero = || match right {
-        Operand::Constant(divisor) if divisor != zero => false,
-        _ => {
-            combine(&mut active[..left.len()].to_vec(), right, move |active, b| {
-                active & T::from(b == zero)
-            }) != zero
-        }
+        Constant(divisor) if divisor != T::ZERO => false,
+        _ => combine(&mut active[..left.len()].to_vec(), right, is_at_fault) != T::ZERO,
     };
     match operator {
         Operator::Divide | Operator::Remainder if divides_by_zero() => return None,
@@ -397,8 +394,8 @@ fn apply_by_rows<T: Integer>(
 ) -> Option<()> {
     for (row, left) in left.iter_mut().enumerate() {
         let right = match right {
-            Operand::Constant(right) => right,
-            Operand::Column(right) => right[row],
+            Constant(right) => right,
+            Column(right) => right[row],
         };
         let exact = |a: i64, b: i64| operator.apply(a.into(), b.into()).ok();
         *left = if active[row] == T::ZERO {
@@ -468,10 +465,8 @@ impl<T: Integer> Listing<'_, T> {
                 Qualifier::If(test) => {
                     let passed = &mut self.spare[0][..batch.rows];
                     batch.evaluate(test, &batch.active, passed)?;
-                    if combine(&mut batch.active, Operand::Column(passed), |a, b| {
-                        a & T::from(b != T::ZERO)
-                    }) == T::ZERO
-                    {
+                    let stays = |active, passed| active & T::from(passed != T::ZERO);
+                    if combine(&mut batch.active, Column(passed), stays) == T::ZERO {
                         return Some(());
                     }
                 }
@@ -505,15 +500,9 @@ impl<T: Integer> Listing<'_, T> {
                 let rows = inner.rows..inner.rows + added;
                 let (counter, copies) = inner.variables.split_last_mut()?;
                 for (column, source) in copies.iter_mut().zip(&outer.variables) {
-                    combine(
-                        &mut column[rows.clone()],
-                        Operand::Constant(source[row]),
-                        |_, value| value,
-                    );
+                    combine(&mut column[rows.clone()], Constant(source[row]), |_, it| it);
                 }
-                combine(&mut counter[rows.clone()], Operand::Column(&counting), move |_, count| {
-                    next + count
-                });
+                combine(&mut counter[rows.clone()], Column(&counting), move |_, it| next + it);
                 inner.origins.push((origin, rows.end));
                 (inner.rows, left, next) =
                     (rows.end, left - added, next + counting[added - 1] + T::ONE);
@@ -530,25 +519,23 @@ impl<T: Integer> Listing<'_, T> {
         let (rows, results) = (batch.rows, &mut *self.results);
         let [column, signs, left_over] = self.spare.each_mut().map(|it| &mut it[..rows]);
         // A row of `signs` is negative if it is inactive or has a negative size, and so is no move.
-        let mut all_signs =
-            combine(signs, Operand::Column(&batch.active), |_, active| active - T::ONE);
+        let mut all_signs = combine(signs, Column(&batch.active), |_, active| active - T::ONE);
         let mut all_left_over = T::ZERO;
         left_over.copy_from_slice(&batch.variables[0][..rows]);
         for (result, sizes) in self.choice.results.iter().zip(&mut results.sizes) {
             batch.evaluate(result, &batch.active, column)?;
-            all_signs = combine(signs, Operand::Column(column), T::bitor);
+            all_signs = combine(signs, Column(column), T::bitor);
             if results.places.len() == 1 {
-                all_left_over = combine(left_over, Operand::Column(column), T::sub);
+                all_left_over = combine(left_over, Column(column), T::sub);
             }
             sizes.extend_from_slice(&T::narrow(column));
         }
         results.exceeds_heap |= all_left_over < T::ZERO
-            && combine(left_over, Operand::Column(signs), |left, sign| left & (sign ^ -T::ONE))
-                < T::ZERO;
+            && combine(left_over, Column(signs), |left, sign| left & (sign ^ -T::ONE)) < T::ZERO;
         if all_signs < T::ZERO {
             let signs = T::narrow(signs);
             for (index, sizes) in results.sizes.iter_mut().enumerate() {
-                let (sizes, signs) = (sizes.rchunks_mut(rows).next()?, Operand::Column(&signs[..]));
+                let (sizes, signs) = (sizes.rchunks_mut(rows).next()?, Column(&signs[..]));
                 match index {
                     0 => combine(sizes, signs, |size, sign| size | (sign & i32::MIN)),
                     _ => combine(sizes, signs, |size, sign| size.min(sign | i32::MAX).max(0)),
