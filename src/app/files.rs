@@ -271,7 +271,7 @@ fn read_existing<T: StoredRecord>(
             read => inspect(read?)?,
         }
     }
-    match records.lines() {
+    match &records.lines {
         _ if torn => Ok(Tail::Torn),
         lines if lines.terminated() => Ok(Tail::Sound),
         _ => Ok(Tail::Unterminated),

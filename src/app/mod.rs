@@ -5,9 +5,9 @@
 #[cfg(feature = "cli")]
 pub mod checkpoint;
 #[cfg(feature = "cli")]
-pub mod client;
-#[cfg(feature = "cli")]
 pub mod daemon;
+#[cfg(feature = "cli")]
+pub mod engine_process;
 #[cfg(feature = "cli")]
 pub mod files;
 #[cfg(feature = "page")]

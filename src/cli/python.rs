@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use pyo3::prelude::*;
 
 use super::{bouton, nim};
-use crate::app::client::set_builtin_command;
+use crate::app::engine_process::set_builtin_command;
 use crate::app::python::{game, minimax, serve, state, tree};
 
 #[pymodule]

@@ -43,7 +43,7 @@ fn imports_of(library: &Library, folder: &str) -> Vec<String> {
 #[test]
 fn the_referee_and_the_verifier_use_only_the_rules_of_the_games() {
     let library = Library::read();
-    for folder in ["theory/verify", "app/record", "app/client", "app/referee"] {
+    for folder in ["theory/verify", "app/record", "app/engine_process", "app/referee"] {
         for import in imports_of(&library, folder) {
             let barred = ["theory", "solver", "tree", "patterns", "search/minimax"];
             assert!(!barred.iter().any(|top| import.starts_with(top)), "{folder} imports {import}");

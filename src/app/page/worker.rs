@@ -17,7 +17,7 @@ use crate::app::play::opponent::Opponent;
 use crate::app::play::sentences;
 use crate::app::play::session::ComputerMove;
 use crate::app::protocol::{Dialect, Info};
-use crate::app::record::{self, Ply, Proof, Record};
+use crate::app::record::{self, Ply, Record};
 use crate::game::{Position, Rules};
 use crate::search::time::Instant;
 use crate::search::{Cancel, Limits, Outcome};
@@ -136,14 +136,10 @@ impl Worker {
         let time = share.clamp(Duration::from_millis(10), Duration::from_secs(3));
         let prove = |position: &Position, _| {
             if cancel.is_cancelled() {
-                return Ok(Proof::Unknown);
+                return Ok((Outcome::Unknown, None));
             }
             let solution = engine.solver.solve(position, &within(time, cancel), &mut |_| ());
-            Ok::<_, Infallible>(match solution.outcome {
-                Outcome::Win => Proof::Win(solution.best),
-                Outcome::Loss => Proof::Loss,
-                Outcome::Unknown => Proof::Unknown,
-            })
+            Ok::<_, Infallible>((solution.outcome, solution.best))
         };
         let Ok(verdicts) = record::review(record, prove);
         failure(engine).unwrap_or(Report::Reviewed(verdicts))

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::sentences;
 use super::session::{ComputerMove, EngineProfile};
 use super::setup::Setup;
-use crate::app::client::{
-    Client, EngineMove, Fault, Launch, MIN_TIME_TO_START, SearchInfo, Settings,
+use crate::app::engine_process::{
+    EngineError, EngineProcess, EngineSearch, Launch, MIN_TIME_TO_START,
 };
 use crate::app::files::new_game_id;
 use crate::app::protocol::{Go, Info};
@@ -45,7 +45,7 @@ pub struct EngineFailure {
 pub struct Opponent {
     options: EngineOptions,
     setup: Setup,
-    client: Client,
+    engine: EngineProcess,
 }
 
 impl Opponent {
@@ -53,28 +53,30 @@ impl Opponent {
     pub fn start(options: EngineOptions, setup: Setup) -> Result<Self, EngineFailure> {
         let is_ours = options.launch.is_ours();
         let timeout = if is_ours { OWN_TIMEOUT } else { options.timeout.max(MIN_TIME_TO_START) };
-        let client = Client::new(options.launch.clone(), settings(&setup, is_ours), timeout);
-        let mut opponent = Self { options, setup, client };
-        opponent.client.prepare().map_err(|fault| opponent.blame(fault))?;
+        let mut engine = EngineProcess::new(options.launch.clone(), timeout);
+        engine.debug = is_ours;
+        configure(&mut engine, &setup);
+        let mut opponent = Self { options, setup, engine };
+        opponent.engine.new_game().map_err(|error| opponent.blame(error))?;
         Ok(opponent)
     }
 
     pub fn profile(&self) -> EngineProfile {
-        let identity = self.client.identity();
         let options = EngineProfile::OPTIONS.into_iter();
         EngineProfile {
-            name: identity
+            name: self
+                .engine
                 .name
                 .as_deref()
                 .map_or_else(|| self.options.launch.to_string(), escape_controls),
             subject: self.subject(),
-            missing_options: options.filter(|name| !identity.has_option(name)).collect(),
+            missing_options: options.filter(|name| !self.engine.has_option(name)).collect(),
         }
     }
 
     #[cfg(feature = "gui")]
     pub fn new_game(&mut self, setup: Setup) {
-        self.client.change_settings(settings(&setup, self.options.launch.is_ours()));
+        configure(&mut self.engine, &setup);
         self.setup = setup;
     }
 
@@ -89,13 +91,10 @@ impl Opponent {
     ) -> Result<ComputerMove, EngineFailure> {
         let go = Go::to_depth(self.setup.depth);
         let turns: Vec<Turn> = plies.iter().map(|ply| ply.played.clone()).collect();
-        self.client.go(&self.setup.start, &turns, go).map_err(|fault| self.blame(fault))?;
-        let EngineMove { best, said, time } = loop {
-            if let Some(choice) = self.follow(hurry, progress)? {
-                break choice;
-            }
-        };
-        let SearchInfo { ref info, decided_by, error } = said;
+        self.engine.go(&self.setup.start, &turns, go).map_err(|error| self.blame(error))?;
+        while !self.follow(hurry, progress)? {}
+        let EngineSearch { ref info, decided_by, error, best, time, .. } =
+            self.engine.search.clone();
         if let Some(reason) = error.filter(|_| self.options.launch.is_ours()) {
             return Err(EngineFailure {
                 subject: "the rule is faulty:".to_owned(),
@@ -112,40 +111,44 @@ impl Opponent {
         chosen.and_then(legal).map_err(|reason| self.fail(Termination::IllegalMove, reason))
     }
 
-    /// Waits one tick for the running search, and gives its choice if it has ended.
+    /// Waits one tick for the running search, and says whether it has ended.
     fn follow(
         &mut self,
         hurry: &Cancel,
         progress: &mut dyn FnMut(&Info),
-    ) -> Result<Option<EngineMove>, EngineFailure> {
-        let choice = self.client.wait_for_move(TICK).map_err(|fault| self.blame(fault))?;
-        let Some(search) = self.client.search() else { return Ok(choice) };
-        progress(&search.said.info);
+    ) -> Result<bool, EngineFailure> {
+        if self.engine.wait_for_move(TICK).map_err(|error| self.blame(error))? {
+            return Ok(true);
+        }
+        let (search, elapsed) = (&self.engine.search, self.engine.elapsed());
+        progress(&search.info);
         // Another's engine is timed from `go`, or one that only chatters would never be stopped.
         let (overdue, grace) = if self.options.launch.is_ours() {
-            (search.last_reply.elapsed() > OWN_TIMEOUT, OWN_TIMEOUT)
+            (elapsed > search.time + OWN_TIMEOUT, OWN_TIMEOUT)
         } else {
-            (search.started.elapsed() > self.options.timeout, STOP_GRACE)
+            (elapsed > self.options.timeout, STOP_GRACE)
         };
-        if search.stopped.is_some_and(|stopped| stopped.elapsed() > grace) {
+        if search.stopped.is_some_and(|stopped| elapsed > stopped + grace) {
             let reason = "sent no move, even when told to stop; --timeout gives it longer";
             return Err(self.fail(Termination::Stall, reason.to_owned()));
         }
         if overdue || hurry.is_cancelled() {
-            self.client.stop();
+            self.engine.stop();
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn fail(&mut self, termination: Termination, reason: String) -> EngineFailure {
-        self.client.kill();
+        self.engine.process.kill();
         EngineFailure { subject: self.subject(), reason, termination: Some(termination) }
     }
 
-    fn blame(&mut self, fault: Fault) -> EngineFailure {
-        let failure = self.fail(fault.termination(), fault.to_string());
-        match fault {
-            Fault::CannotStart(_) => EngineFailure { subject: "the referee".to_owned(), ..failure },
+    fn blame(&mut self, error: EngineError) -> EngineFailure {
+        let failure = self.fail(error.termination(), error.to_string());
+        match error {
+            EngineError::CannotStart(_) => {
+                EngineFailure { subject: "the referee".to_owned(), ..failure }
+            }
             _ => failure,
         }
     }
@@ -159,11 +162,9 @@ impl Opponent {
     }
 }
 
-fn settings(setup: &Setup, is_ours: bool) -> Settings {
+fn configure(engine: &mut EngineProcess, setup: &Setup) {
     let Setup { rules, eval, skill, .. } = setup;
-    let mut settings = Settings { debug: is_ours, ..Settings::of_rules(rules) };
-    settings.if_listed.extend([("Eval", eval.to_string()), ("Skill", skill.to_string())]);
-    let seed = setup.engine_seed(new_game_id());
-    settings.if_listed.extend(seed.map(|seed| ("Seed", seed.to_string())));
-    settings
+    let seed = setup.engine_seed(new_game_id()).map(|seed| ("Seed", seed.to_string()));
+    let options = [("Eval", eval.to_string()), ("Skill", skill.to_string())];
+    engine.configure(rules, options.into_iter().chain(seed));
 }

@@ -220,7 +220,7 @@ impl Session {
             Side::Computer => self.engine.name.clone(),
         });
         let (id, Setup { rules, start, .. }) = (self.random.next_u64(), &self.setup);
-        Record::casual(id, rules, start.clone(), names, self.history.plies(), winner)
+        Record::new(format!("{id:016x}"), rules, start.clone(), names, self.history.plies(), winner)
     }
 
     /// Adds the game to the archive, if it is over.

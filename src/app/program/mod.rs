@@ -131,6 +131,13 @@ fn tell(label: &str, colour: AnsiColor, message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
 
+/// The columns that output may take: the width of the terminal, or else `COLUMNS`.
+pub(crate) fn output_width() -> Option<usize> {
+    let terminal = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
+    let width = terminal.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
+    width.filter(|&width| width > 0).map(usize::from)
+}
+
 /// A line of JSON, with its ending, that is safe to show on a terminal. JSON itself escapes only the
 /// characters below U+0020, but others, such as U+009B and U+202E, may be in an engine's name too.
 pub(crate) fn json_line(value: &impl serde::Serialize) -> io::Result<String> {

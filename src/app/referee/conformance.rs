@@ -5,17 +5,14 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::clock::MARGIN;
-use super::game::Board;
+use super::game::{Board, MARGIN};
 use super::schedule::Openings;
-use crate::app::client::{
-    Connection, Fault, Launch, Listener, MIN_TIME_TO_START, Settings, Stream,
-};
+use crate::app::engine_process::{EngineError, EngineProcess, Launch};
 use crate::app::program::{Failure, signals};
 use crate::app::protocol::{Command, Go, Query, Reply};
 use crate::game::{Game, Player, Position, Rules, Turn, escape_controls, quoted};
@@ -28,6 +25,8 @@ const TIME: u64 = 200;
 const TRIES: usize = 3;
 /// The wait for each answer of an engine that has answered neither `ugi` nor `isready`.
 const TIMEOUT_IF_SILENT: Duration = Duration::from_millis(250);
+/// How long after `readyok` the answer to an earlier `query` may still come.
+const LATE_RESPONSE: Duration = Duration::from_secs(1);
 
 const HANDSHAKE: &str = "handshake";
 const IS_READY: &str = "isready";
@@ -66,14 +65,6 @@ const CHECKS: [Check; 20] = [
     (OPTIONAL, "end of input in a search", "exits", end_of_input_in_search),
 ];
 
-/// The results of the checks that have been run. It is also their JSON.
-#[derive(Debug, Serialize)]
-pub(crate) struct CheckResults {
-    /// Whether every required check passed.
-    pub passed: bool,
-    pub checks: Vec<CheckResult>,
-}
-
 #[skip_serializing_none]
 #[derive(Debug, Serialize)]
 pub(crate) struct CheckResult {
@@ -87,16 +78,14 @@ pub(crate) struct CheckResult {
     pub dialogue: Option<Vec<String>>,
 }
 
-impl CheckResults {
-    fn has_failed(&self, name: &str) -> bool {
-        self.checks.iter().any(|check| check.name == name && !check.passed)
-    }
+fn has_failed(results: &[CheckResult], name: &str) -> bool {
+    results.iter().any(|check| check.name == name && !check.passed)
+}
 
-    /// Whether the engine was found to read `position fen`, and not `position heaps`.
-    pub fn needs_fen(&self) -> bool {
-        let reads_fen = self.checks.iter().any(|check| check.name == POSITION_FEN && check.passed);
-        reads_fen && self.has_failed(POSITION_HEAPS)
-    }
+/// Whether the engine was found to read `position fen`, and not `position heaps`.
+pub(crate) fn needs_fen(results: &[CheckResult]) -> bool {
+    let reads_fen = results.iter().any(|check| check.name == POSITION_FEN && check.passed);
+    reads_fen && has_failed(results, POSITION_HEAPS)
 }
 
 /// Runs every check, with `timeout` for each answer, and shows each result as it comes.
@@ -105,23 +94,24 @@ pub(crate) fn check_engine(
     rules: &Rules,
     timeout: Duration,
     mut show: impl FnMut(&CheckResult) -> io::Result<()>,
-) -> Result<CheckResults, Failure> {
+) -> Result<Vec<CheckResult>, Failure> {
     let positions = &Positions::new(&rules.game)?;
-    let mut results = CheckResults { passed: true, checks: Vec::new() };
+    let mut results = Vec::new();
     for (required, name, claim, check) in CHECKS {
-        let is_silent = results.has_failed(HANDSHAKE) && results.has_failed(IS_READY);
+        let is_silent = has_failed(&results, HANDSHAKE) && has_failed(&results, IS_READY);
         let timeout = if is_silent { timeout.min(TIMEOUT_IF_SILENT) } else { timeout };
-        let reads_fen = name == POSITION_FEN || results.needs_fen();
+        let reads_fen = name == POSITION_FEN || needs_fen(&results);
+        let mut engine = EngineProcess::new(Launch { reads_fen, ..launch.clone() }, timeout);
+        engine.configure(rules, []);
         let dialogue = Arc::new(Mutex::new(Dialogue::default()));
         let heard = Arc::clone(&dialogue);
-        let listener: Listener = Arc::new(move |stream, line| heard.lock().add(stream, line));
-        let engine = Connection::open(&Launch { reads_fen, ..launch.clone() }, Some(listener));
-        let engine = signals::unless_received(engine.map_err(Failure::failed))?;
+        engine.process.listener = Some(Box::new(move |mark, line| heard.lock().add(mark, line)));
+        signals::unless_received(engine.spawn().map_err(Failure::failed))?;
         let board = Board::new(&rules.game, rules.game.start());
-        let mut probe = Probe { engine, rules, positions, board, timeout };
+        let mut probe = Probe { engine, rules, positions, board };
 
         // An engine without a handshake may still pass the other checks.
-        let greeted = if results.has_failed(HANDSHAKE) { Ok(()) } else { probe.handshake() };
+        let greeted = if has_failed(&results, HANDSHAKE) { Ok(()) } else { probe.handshake() };
         let reason = greeted.and_then(|()| check(&mut probe)).err().map(|why| why.to_string());
         let passed = reason.is_none();
         let dialogue = (!passed).then(|| dialogue.lock().lines.clone());
@@ -131,8 +121,7 @@ pub(crate) fn check_engine(
         signals::unless_received(rules.game.check_rule().map_err(Failure::from))?;
         let result = CheckResult { name, claim, required, passed, reason, dialogue };
         show(&result)?;
-        results.passed &= passed || !required;
-        results.checks.push(result);
+        results.push(result);
     }
     Ok(results)
 }
@@ -147,15 +136,15 @@ fn legal_moves(probe: &mut Probe) -> Result<()> {
 }
 
 /// The engine plays both sides, so it must follow the moves and the numbers of emptied heaps.
-fn whole_game(probe: &mut Probe, number: u64) -> Result<()> {
-    let (start, mut moves) = (probe.positions.with_empty_heaps(number), Vec::new());
+fn whole_game(probe: &mut Probe, number: usize) -> Result<()> {
+    let (start, mut moves) = (&probe.positions.openings[number], Vec::new());
     probe.engine.send(&Command::NewGame);
-    probe.set_position(&start, &moves);
+    probe.set_position(start, &moves);
     while !probe.board.is_over()? {
-        moves.push(probe.search(Go::to_depth(1 + number % 2))?);
+        moves.push(probe.search(Go::to_depth(1 + number as u64 % 2))?);
         // As in a match, so that a second bestmove fails its own check and not this one.
         probe.ready()?;
-        probe.set_position(&start, &moves);
+        probe.set_position(start, &moves);
     }
     Ok(())
 }
@@ -173,9 +162,9 @@ fn start_position(probe: &mut Probe) -> Result<()> {
 
 /// These are the three queries of UGI. They are asked in every position of one game.
 fn queries(probe: &mut Probe) -> Result<()> {
-    let (start, mut moves) = (probe.positions.easy(), Vec::new());
+    let (start, mut moves) = (&probe.positions.easy, Vec::new());
     loop {
-        probe.set_position(&start, &moves);
+        probe.set_position(start, &moves);
         let mover = probe.board.mover();
         let winner = probe.board.is_over()?.then(|| probe.rules.play.winner(mover));
         for (query, right) in [
@@ -195,16 +184,16 @@ fn queries(probe: &mut Probe) -> Result<()> {
 }
 
 fn one_best_move(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.opening(0), &[]);
-    probe.engine.go(Go::to_depth(1));
-    probe.best_move(Duration::ZERO)?;
+    probe.set_position(&probe.positions.openings[0], &[]);
+    probe.go(Go::to_depth(1));
+    probe.engine.best_move(probe.engine.timeout)?;
     ensure!(!probe.moves_within(WATCH)? && !probe.ready()?, "sent a second bestmove");
     Ok(())
 }
 
 fn nodes(probe: &mut Probe) -> Result<()> {
     [1, 1000].into_iter().try_for_each(|nodes| {
-        probe.set_position(&probe.positions.hard(), &[]);
+        probe.set_position(&probe.positions.hard, &[]);
         probe.ready()?;
         probe.search(Go { nodes: Some(nodes), ..Go::default() }).map(drop)
     })
@@ -219,7 +208,7 @@ fn clocks(probe: &mut Probe) -> Result<()> {
     let go = |time| Go { time, inc: [Some(1000); 2], ..Go::default() };
     let (short, long) = (Some(TIME), Some(60_000));
     in_time(probe, &[], &go([short, long]))?;
-    let first = probe.rules.game.turns(&probe.positions.hard()).next();
+    let first = probe.rules.game.turns(&probe.positions.hard).next();
     in_time(probe, first.as_slice(), &go([long, short]))
 }
 
@@ -227,62 +216,57 @@ fn in_time(probe: &mut Probe, moves: &[Turn], go: &Go) -> Result<()> {
     let time = Duration::from_millis(TIME);
     let mut quickest = Duration::MAX;
     for _ in 0..TRIES {
-        probe.set_position(&probe.positions.hard(), moves);
+        probe.set_position(&probe.positions.hard, moves);
         probe.ready()?;
-        let start = Instant::now();
-        probe.engine.go(go.clone());
+        probe.go(go.clone());
         probe.legal_move(time)?;
-        quickest = quickest.min(start.elapsed());
+        quickest = quickest.min(probe.engine.search.time);
         if quickest <= time + MARGIN {
             return Ok(());
         }
     }
-    Err(anyhow!("had {TIME} ms, and took {} ms at best in {TRIES} tries", quickest.as_millis()))
+    bail!("had {TIME} ms, and took {} ms at best in {TRIES} tries", quickest.as_millis())
 }
 
 /// An engine that has nothing left to search is the most likely to move too early.
 fn infinite(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.easy(), &[]);
+    probe.set_position(&probe.positions.easy, &[]);
     probe.ready()?;
     go_infinite(probe);
     // `readyok` shows that a slow engine has read the `go`. To send none is another check's fault.
     let moved = probe.moves_within(WATCH)? || probe.ready().unwrap_or(false);
     ensure!(!moved, "sent bestmove before stop");
-    probe.engine.send(&Command::Stop);
+    probe.engine.stop();
     probe.legal_move(Duration::ZERO).map(drop)
 }
 
 fn ready_in_search(probe: &mut Probe) -> Result<()> {
     start_long_search(probe)?;
     probe.ready()?;
-    probe.engine.send(&Command::Stop);
+    probe.engine.stop();
     Ok(())
 }
 
 fn stop(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.hard(), &[]);
+    probe.set_position(&probe.positions.hard, &[]);
     go_infinite(probe);
     std::thread::sleep(WATCH);
-    probe.engine.send(&Command::Stop);
+    probe.engine.stop();
     probe.legal_move(Duration::ZERO).map(drop)
 }
 
 fn idle_stop(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.opening(0), &[]);
-    probe.engine.send(&Command::Stop);
+    probe.set_position(&probe.positions.openings[0], &[]);
+    probe.engine.stop();
     ensure!(!probe.ready()?, "sent a bestmove that no go asked for");
     probe.search(Go::to_depth(1)).map(drop)
 }
 
 fn finished(probe: &mut Probe) -> Result<()> {
     probe.set_position(&probe.positions.finished, &[]);
-    probe.engine.go(Go::to_depth(1));
-    match probe.best_move(Duration::ZERO)? {
-        Some(best) => {
-            Err(anyhow!("played {best} in {}, where the game is over", probe.board.position))
-        }
-        None => Ok(()),
-    }
+    probe.go(Go::to_depth(1));
+    let Some(best) = probe.engine.best_move(probe.engine.timeout)? else { return Ok(()) };
+    bail!("played {best} in {}, where the game is over", probe.board.position)
 }
 
 fn quit(probe: &mut Probe) -> Result<()> {
@@ -306,34 +290,30 @@ fn end_of_input_in_search(probe: &mut Probe) -> Result<()> {
 
 /// Starts an infinite search, and gives it time to get under way.
 fn start_long_search(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.hard(), &[]);
+    probe.set_position(&probe.positions.hard, &[]);
     probe.ready()?;
     go_infinite(probe);
     probe.moves_within(WATCH).map(drop)
 }
 
 fn go_infinite(probe: &mut Probe) {
-    probe.engine.go(Go { infinite: true, ..Go::default() });
+    probe.go(Go { infinite: true, ..Go::default() });
 }
-
-/// How long after `readyok` the answer to an earlier `query` may still come.
-const LATE_RESPONSE: Duration = Duration::from_secs(1);
 
 /// An engine under one check. Each error is what follows "The engine" in a sentence.
 struct Probe<'a> {
-    engine: Connection,
+    engine: EngineProcess,
     rules: &'a Rules,
     positions: &'a Positions,
     /// The position that the engine was last sent, with its moves.
     board: Board<'a>,
-    timeout: Duration,
 }
 
 impl Probe<'_> {
     /// Shakes hands, and sets the rules.
     fn handshake(&mut self) -> Result<()> {
-        let identity = self.engine.handshake(self.timeout.max(MIN_TIME_TO_START))?;
-        if Settings::of_rules(self.rules).queue(&mut self.engine, &identity) {
+        self.engine.handshake()?;
+        if self.engine.queue_options()? {
             // As in a match, slow options get time of their own. Silence is another check's fault.
             let _ = self.ready();
         }
@@ -350,28 +330,25 @@ impl Probe<'_> {
 
     /// Sends `isready`, and says whether a `bestmove` came before `readyok`.
     fn ready(&mut self) -> Result<bool> {
-        Ok(self.engine.synchronize(self.timeout)?.moved)
+        Ok(self.engine.synchronize()?.0)
     }
 
     /// Whether a `bestmove` comes within `time`.
     fn moves_within(&mut self, time: Duration) -> Result<bool> {
         match self.engine.wait_for_move(time) {
-            Ok(choice) => Ok(choice.is_some()),
-            Err(Fault::BadMove { .. }) => Ok(true),
-            Err(fault) => Err(fault.into()),
+            Err(EngineError::BadMove(_)) => Ok(true),
+            has_moved => Ok(has_moved?),
         }
     }
 
-    /// Waits for a `bestmove`, which may take `extra` time more than other answers.
-    fn best_move(&mut self, extra: Duration) -> Result<Option<Turn>> {
-        let timeout = extra + self.timeout;
-        let choice = self.engine.wait_for_move(timeout)?;
-        Ok(choice.ok_or(Fault::Silent { awaited: "bestmove", timeout })?.best)
+    fn go(&mut self, go: Go) {
+        self.engine.send(&Command::Go(go));
     }
 
-    /// As [`best_move`](Self::best_move), for a move that must be legal.
+    /// Waits for a legal move, which may take `extra` time more than other answers.
     fn legal_move(&mut self, extra: Duration) -> Result<Turn> {
-        let (best, position) = (self.best_move(extra)?, &self.board.position);
+        let best = self.engine.best_move(extra + self.engine.timeout)?;
+        let position = &self.board.position;
         let best = best.with_context(|| format!("sent (none), but {position} has a move"))?;
         let illegal = |why| anyhow!("played {best} in {position}, but {why}");
         self.rules.game.check_turn(position, &best).map_err(|it| illegal(it.reason))?;
@@ -380,7 +357,7 @@ impl Probe<'_> {
 
     /// Sends `go`, and waits for a legal move.
     fn search(&mut self, go: Go) -> Result<Turn> {
-        self.engine.go(go);
+        self.go(go);
         self.legal_move(Duration::ZERO)
     }
 
@@ -389,8 +366,8 @@ impl Probe<'_> {
     fn ask(&mut self, query: Query) -> Result<String> {
         self.engine.queue(&Command::Query(query));
         self.engine.send(&Command::IsReady);
-        let (mut deadline, mut is_ready, mut response) =
-            (Instant::now() + self.timeout, false, None);
+        let mut deadline = Instant::now() + self.engine.timeout;
+        let (mut is_ready, mut response) = (false, None);
         while !is_ready || response.is_none() {
             match self.engine.receive(deadline)? {
                 Some(Reply::Response(text)) => response = Some(text),
@@ -406,11 +383,8 @@ impl Probe<'_> {
 
     /// Waits for the process to end, as it should after `cause`.
     fn exits(&mut self, cause: &str) -> Result<()> {
-        let timeout = self.timeout;
-        ensure!(
-            self.engine.process.exits_within(timeout),
-            "was still running {timeout:?} after {cause}"
-        );
+        let EngineProcess { process, timeout, .. } = &mut self.engine;
+        ensure!(process.exits_within(*timeout), "was still running {timeout:?} after {cause}");
         Ok(())
     }
 }
@@ -418,8 +392,12 @@ impl Probe<'_> {
 /// The positions that the checks give an engine. Where one is not valid in the game, as a single
 /// heap is not in Wythoff's, a drawn opening takes its place.
 struct Positions {
-    game: Game,
-    openings: Openings,
+    /// Openings whose first none, one and two heaps are empty.
+    openings: [Position; 3],
+    /// Three openings side by side, which no plain search finishes.
+    hard: Position,
+    /// One small heap, in which there is soon nothing left to search.
+    easy: Position,
     /// A position in which the game is over.
     finished: Position,
 }
@@ -427,40 +405,26 @@ struct Positions {
 impl Positions {
     /// The error says that the game has no moves, or a faulty rule.
     fn new(game: &Game) -> Result<Self> {
-        let (openings, empty) = (Openings::drawn(game, 0)?, Position::from(vec![0, 0, 0]));
-        let start = if game.check_position(&empty).is_ok() { empty } else { openings.get(0) };
-        Ok(Self { game: game.clone(), openings, finished: Board::new(game, start).play_out()? })
-    }
-
-    fn opening(&self, number: u64) -> Position {
-        self.openings.get(number)
-    }
-
-    /// An opening whose first `number` heaps are empty.
-    fn with_empty_heaps(&self, number: u64) -> Position {
-        let mut heaps = self.opening(number).heaps().to_vec();
-        heaps.iter_mut().take(number as usize).for_each(|size| *size = 0);
-        self.or_opening(heaps, number)
-    }
-
-    /// Three openings side by side, which no plain search finishes.
-    fn hard(&self) -> Position {
-        self.or_opening(
-            (0..3).flat_map(|number| self.opening(number).heaps().to_vec()).collect(),
-            0,
-        )
-    }
-
-    /// One small heap, in which there is soon nothing left to search.
-    fn easy(&self) -> Position {
-        self.or_opening(self.opening(0).heaps().iter().min().copied().into_iter().collect(), 0)
-    }
-
-    fn or_opening(&self, heaps: Vec<u64>, number: u64) -> Position {
-        let position = Position::from(heaps);
-        let is_playable =
-            self.game.check_position(&position).is_ok() && !self.game.is_over(&position);
-        if is_playable { position } else { self.opening(number) }
+        let openings = Openings::drawn(game, 0)?;
+        let drawn = [0, 1, 2].map(|number| openings.get(number));
+        let or_drawn = |heaps: Vec<u64>, number: usize| {
+            let position = Position::from(heaps);
+            let is_playable = game.check_position(&position).is_ok() && !game.is_over(&position);
+            if is_playable { position } else { drawn[number].clone() }
+        };
+        let with_empty_heaps = |number: usize| {
+            let mut heaps = drawn[number].heaps().to_vec();
+            heaps.iter_mut().take(number).for_each(|size| *size = 0);
+            or_drawn(heaps, number)
+        };
+        let empty =
+            Some(Position::from(vec![0, 0, 0])).filter(|it| game.check_position(it).is_ok());
+        Ok(Self {
+            openings: [0, 1, 2].map(with_empty_heaps),
+            hard: or_drawn(drawn.iter().flat_map(Position::heaps).copied().collect(), 0),
+            easy: or_drawn(drawn[0].heaps().iter().copied().min().into_iter().collect(), 0),
+            finished: Board::new(game, empty.unwrap_or(drawn[0].clone())).play_out()?,
+        })
     }
 }
 
@@ -478,11 +442,11 @@ impl Dialogue {
     const KEPT_AT_EACH_END: usize = 6;
     const MAX_WIDTH: usize = 160;
 
-    fn add(&mut self, stream: Stream, line: &str) {
+    fn add(&mut self, mark: char, line: &str) {
         let end = line.char_indices().nth(Self::MAX_WIDTH).map_or(line.len(), |(end, _)| end);
         let cut = if end < line.len() { "..." } else { "" };
-        self.lines.push(format!("{stream} {}{cut}", escape_controls(&line[..end])));
-        self.run = if stream == Stream::Stdin { 0 } else { self.run + 1 };
+        self.lines.push(format!("{mark} {}{cut}", escape_controls(&line[..end])));
+        self.run = if mark == '>' { 0 } else { self.run + 1 };
         if self.run > 2 * Self::KEPT_AT_EACH_END + 1 {
             let gap = self.lines.len() - Self::KEPT_AT_EACH_END - 2;
             self.lines.remove(gap);

@@ -4,7 +4,7 @@
 //! replaces the earlier ones. The latest [`Entries`] of its tournament say whether it still counts:
 //! its engines must still meet, and neither may have changed since.
 //!
-//! So the records are read twice. [`History::note`] sees them all, and [`Selection::counts`] then
+//! So the records are read twice. [`History::note`] sees them all, and [`History::counts`] then
 //! picks among them. Each game takes a few bits of memory, unless it has several records.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -12,10 +12,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use anyhow::{Result, ensure};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 
-use super::entry::Version;
 use super::schedule::{Match, pairings, round_of};
-use crate::app::record::{Entries, Excluded, Lineup, Record};
+use crate::app::record::{Entries, Lineup, Record};
 use crate::game::{join_list, pluralize, quoted};
 
 /// A hash for use within this process.
@@ -30,8 +30,8 @@ pub(super) struct GameSet(HashMap<(u64, u64), u64>);
 impl GameSet {
     /// Adds a game, and says whether it is new.
     pub fn insert(&mut self, match_id: &str, index: u64) -> bool {
-        let (word, bit) =
-            (self.0.entry((hash(match_id), index / 64)).or_default(), 1 << (index % 64));
+        let word = self.0.entry((hash(match_id), index / 64)).or_default();
+        let bit = 1 << (index % 64);
         std::mem::replace(word, *word | bit) & bit == 0
     }
 
@@ -62,6 +62,12 @@ struct Series {
     first_index: u64,
 }
 
+impl Series {
+    fn names(&self) -> [&str; 2] {
+        self.players.each_ref().map(|(name, _)| name.as_str())
+    }
+}
+
 fn series_key(record: &Record) -> u64 {
     hash((&record.match_id, &record.p1, &record.p2, &record.versions))
 }
@@ -76,7 +82,11 @@ pub(crate) struct History {
     replaced: u64,
     series: IndexMap<u64, Series>,
     /// The latest entries of each tournament.
-    entries: IndexMap<String, Entries>,
+    pub entries: IndexMap<String, Entries>,
+    /// The series that do not count.
+    dropped: HashSet<u64>,
+    /// How many records the second reading has had.
+    read_again: u64,
 }
 
 impl History {
@@ -104,50 +114,46 @@ impl History {
         }
     }
 
-    /// The latest entries of each tournament that has recorded them.
-    pub fn entries(&self) -> impl Iterator<Item = &Entries> {
-        self.entries.values()
+    /// Ends the first reading, and says whether some records do not count.
+    pub fn select(&mut self) -> bool {
+        let dropped = self.entries.iter().flat_map(|(id, entries)| self.dropped_by(id, entries));
+        self.dropped = dropped.collect();
+        !self.dropped.is_empty() || self.replaced > 0
     }
 
-    /// What picks the records that count, when they are read again.
-    pub fn selection(&self) -> Selection<'_> {
-        self.selection_by(self.entries.iter())
+    /// The series of a tournament that do not count under these entries.
+    fn dropped_by(&self, tournament: &str, entries: &Entries) -> HashSet<u64> {
+        let meet: HashSet<_> =
+            pairings(&entries.lineups).iter().map(|it| (it.match_id, it.names)).collect();
+        let counts = |series: &Series| {
+            let [a, b] = series.names();
+            [[a, b], [b, a]].iter().any(|&names| meet.contains(&(&series.match_id, names)))
+                && !series.players.iter().any(|player| entries.outdated.contains(player))
+        };
+        let dropped =
+            self.series.iter().filter(|(_, it)| it.tournament == tournament && !counts(it));
+        dropped.map(|(&key, _)| key).collect()
     }
 
-    fn selection_by<'a>(
-        &self,
-        all: impl Iterator<Item = (&'a String, &'a Entries)>,
-    ) -> Selection<'_> {
-        let mut dropped = HashSet::new();
-        for (tournament, Entries { lineups, outdated, .. }) in all {
-            let meet: HashSet<_> =
-                pairings(lineups).iter().map(|it| (it.match_id, it.names)).collect();
-            for (&key, series) in self.series.iter().filter(|it| it.1.tournament == *tournament) {
-                let [a, b] = series.players.each_ref().map(|(name, _)| name.as_str());
-                let still_meet =
-                    [[a, b], [b, a]].iter().any(|&it| meet.contains(&(&series.match_id, it)));
-                if !still_meet || series.players.iter().any(|player| outdated.contains(player)) {
-                    dropped.insert(key);
-                }
-            }
-        }
-        Selection { history: self, dropped, records: 0 }
+    /// Whether the next record of the second reading counts. One that was appended after the first
+    /// reading does not.
+    pub fn counts(&mut self, record: &Record) -> bool {
+        self.read_again += 1;
+        let last = self.last_records.get(&(hash(&record.match_id), record.index));
+        self.read_again <= self.records
+            && last.is_none_or(|&last| last == self.read_again)
+            && !self.dropped.contains(&series_key(record))
     }
 
     /// A player that the lineup of its match does not have, as after the file was edited.
     fn unlisted_name(&self) -> Option<&str> {
-        let mut names: HashMap<&String, HashSet<&String>> = HashMap::new();
-        for lineup in self.entries().flat_map(|it| &it.lineups) {
-            names.entry(&lineup.match_id).or_default().extend(&lineup.engines);
+        let mut listed: HashMap<&String, HashSet<&str>> = HashMap::new();
+        for Lineup { match_id, engines, .. } in self.entries.values().flat_map(|it| &it.lineups) {
+            listed.entry(match_id).or_default().extend(engines.iter().map(String::as_str));
         }
         self.series.values().find_map(|series| {
-            let known = names.get(&series.match_id)?;
-            series
-                .players
-                .iter()
-                .map(|(name, _)| name)
-                .find(|name| !known.contains(name))
-                .map(String::as_str)
+            let known = listed.get(&series.match_id)?;
+            series.names().into_iter().find(|name| !known.contains(name))
         })
     }
 
@@ -162,76 +168,30 @@ impl History {
         for (tournament, _) in &changed {
             gaps.insert(hash(tournament), 0);
         }
-        let mut warnings = Vec::new();
-        if let Some(name) = self.unlisted_name().map(quoted) {
-            warnings.push(format!(
-                "games of {name} do not count, as their tournament lists no such name"
-            ));
-        }
-        if self.replaced > 0 && changed.is_empty() {
-            let records = pluralize(self.replaced, "record");
-            warnings.push(format!("passed over {records} with the match and index of a later one"));
-        }
-        if let matches @ 2.. = gaps.len() {
-            warnings.push(format!(
-                "these are {matches} matches; engines of the same name count as one"
-            ));
-        }
-        if let missing @ 1.. = gaps.into_values().fold(0, u64::saturating_add) {
-            let (pairs, cause) =
-                (pluralize(missing, "pair"), "a shard is missing or was cut short");
-            warnings.push(format!("the records skip {pairs} of games, as when {cause}"));
-        }
-        warnings
-    }
-}
-
-/// Picks the records that count. It must be shown the same records as its history, in order.
-#[derive(Debug)]
-pub(crate) struct Selection<'a> {
-    history: &'a History,
-    /// The series that do not count.
-    dropped: HashSet<u64>,
-    records: u64,
-}
-
-impl Selection<'_> {
-    /// Whether every record counts, so that there is no need to read them again.
-    pub fn is_everything(&self) -> bool {
-        self.dropped.is_empty() && self.history.replaced == 0
-    }
-
-    /// Whether the next record counts. One that was appended after the first reading does not.
-    pub fn counts(&mut self, record: &Record) -> bool {
-        self.records += 1;
-        let last = self.history.last_records.get(&(hash(&record.match_id), record.index));
-        self.records <= self.history.records
-            && last.is_none_or(|&last| last == self.records)
-            && !self.dropped.contains(&series_key(record))
-    }
-}
-
-/// The entries of a match, once each has been tried.
-#[derive(Debug)]
-pub(super) struct Entrants {
-    pub names: Vec<String>,
-    /// The version of each, if games are recorded.
-    pub versions: Vec<Version>,
-    /// The places of those that can play.
-    pub working: Vec<usize>,
-    pub excluded: Vec<Excluded>,
-}
-
-impl Entrants {
-    /// The place of each name.
-    pub fn places(&self) -> HashMap<&String, usize> {
-        self.names.iter().zip(0..).collect()
+        let (matches, missing) = (gaps.len(), gaps.into_values().fold(0, u64::saturating_add));
+        let (replaced, pairs) = (pluralize(self.replaced, "record"), pluralize(missing, "pair"));
+        let warnings = [
+            self.unlisted_name().map(quoted).map(|name| {
+                format!("games of {name} do not count, as their tournament lists no such name")
+            }),
+            (self.replaced > 0 && changed.is_empty())
+                .then(|| format!("passed over {replaced} with the match and index of a later one")),
+            (matches > 1).then(|| {
+                format!("these are {matches} matches; engines of the same name count as one")
+            }),
+            (missing > 0).then(|| {
+                format!(
+                    "the records skip {pairs} of games, as when a shard is missing or was cut short"
+                )
+            }),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 }
 
 /// How a match goes on from the games in its record file, of which there may be none.
 #[derive(Debug)]
-pub(super) struct Resumption<'a> {
+pub(super) struct Resumption {
     /// The `match` that the tournament began as.
     pub tournament: String,
     pub entries: Entries,
@@ -240,137 +200,119 @@ pub(super) struct Resumption<'a> {
     /// Whether a report would be wrong without them, so that they are due even if no game is.
     pub changes_results: bool,
     /// The engines that play some of their games again.
-    pub changed: IndexSet<&'a str>,
-    selection: Selection<'a>,
+    pub changed: IndexSet<String>,
+    history: History,
     pairs_in_round: HashMap<String, u64>,
 }
 
-impl<'a> Resumption<'a> {
-    pub fn new(history: &'a History, config: &Match, entrants: &Entrants) -> Self {
-        let today = config.lineup(&entrants.working, &entrants.names);
-        let tournament =
-            history.series.values().next().map_or(&today.match_id, |it| &it.tournament);
-        let (tournament, places) = (tournament.clone(), entrants.places());
-        let stored = history.entries.get(&tournament);
-        let mut lineups = stored.map(|it| it.lineups.clone()).unwrap_or_default();
-        add_unlisted_lineups(&mut lineups, history, config, entrants);
+impl Resumption {
+    pub fn new(mut history: History, config: &Match) -> Self {
+        let (today, places) = (config.lineup(&config.working()), config.places());
+        let first = history.series.values().next();
+        let tournament = first.map_or(&today.match_id, |it| &it.tournament).clone();
+        let stored = history.entries.get(&tournament).cloned();
+        let old = stored.clone().unwrap_or_default();
+        let mut lineups = old.lineups;
+        add_unlisted_lineups(&mut lineups, &history, config);
         if lineups.last() != Some(&today) {
             lineups.push(today);
         }
 
         // Early records have no hash of an entry's keys, but their `match` is one of all the keys.
         let has_same_keys = |lineup: &&Lineup| {
-            let list: Option<Vec<usize>> =
-                lineup.engines.iter().map(|it| places.get(it).copied()).collect();
-            list.is_some_and(|list| config.lineup(&list, &entrants.names) == **lineup)
+            let list = lineup.engines.iter().map(|name| places.get(name.as_str()).copied());
+            list.collect::<Option<Vec<_>>>().is_some_and(|list| config.lineup(&list) == **lineup)
         };
-        let same_keys: Vec<_> =
-            lineups.iter().filter(has_same_keys).map(|it| &it.match_id).collect();
+        let same_keys = lineups.iter().filter(has_same_keys).map(|it| &it.match_id).collect_vec();
         let (mut outdated, mut changed) = (BTreeSet::new(), IndexSet::new());
         for series in history.series.values() {
             for player @ (name, recorded) in &series.players {
-                let Some(&place) = places.get(name) else { continue };
-                let (version, is_ours) =
-                    (&entrants.versions[place], config.entries[place].launch.is_ours());
+                let Some(&place) = places.get(name.as_str()) else { continue };
+                let entry = &config.entries[place];
                 let has_same_files = recorded.is_empty()
-                    || *recorded == version.files
-                    || is_ours && recorded.len() == version.files.len();
-                if !(version.is(recorded)
-                    || has_same_files && same_keys.contains(&&series.match_id))
-                {
+                    || *recorded == entry.version.files
+                    || entry.launch.is_ours() && recorded.len() == entry.version.files.len();
+                let is_early_and_same = has_same_files && same_keys.contains(&&series.match_id);
+                if !(entry.version.is(recorded) || is_early_and_same) {
                     outdated.insert(player.clone());
-                    let is_known = stored.is_some_and(|it| it.outdated.contains(player));
-                    changed.extend(
-                        (!is_known && entrants.working.contains(&place)).then_some(name.as_str()),
-                    );
+                    if entry.excluded.is_none() && !old.outdated.contains(player) {
+                        changed.insert(name.clone());
+                    }
                 }
             }
         }
 
-        let revision = stored.map_or(0, |it| it.revision);
         let mut entries =
-            Entries { revision, lineups, excluded: entrants.excluded.clone(), outdated };
-        let selection = history.selection_by([(&tournament, &entries)].into_iter());
-        let changes_results = selection.dropped != history.selection().dropped
-            || entries.excluded != stored.map_or(&[][..], |it| &it.excluded);
+            Entries { revision: old.revision, lineups, excluded: config.excluded(), outdated };
+        history.select();
+        let dropped = history.dropped_by(&tournament, &entries);
+        let changes_results = dropped != history.dropped || entries.excluded != old.excluded;
+        history.dropped = dropped;
+        let has_changed = stored.is_some() || changes_results || entries.lineups.len() > 1;
         // The lineup of two engines is plain from any of their records.
         let is_news =
-            changes_results || stored.map_or(entrants.names.len() > 2, |it| *it != entries);
-        let has_changed = stored.is_some() || changes_results || entries.lineups.len() > 1;
+            changes_results || stored.map_or(config.entries.len() > 2, |it| it != entries);
         entries.revision += u64::from(history.records > 0 && has_changed);
         let size = |it: &Lineup| (it.match_id.clone(), round_of(it).count().max(1) as u64);
         let pairs_in_round = entries.lineups.iter().map(size).collect();
-        Self { tournament, entries, is_news, changes_results, changed, selection, pairs_in_round }
+        Self { tournament, entries, is_news, changes_results, changed, history, pairs_in_round }
     }
 
     /// Whether the next record of the file counts. The error says how it is from some other match.
-    pub fn counts(&mut self, record: &Record, config: &Match, entrants: &Entrants) -> Result<bool> {
-        let (rules, history) = (record.rules(), self.selection.history);
-        ensure!(self.selection.records < history.records, "another run has just added to it");
+    pub fn counts(&mut self, record: &Record, config: &Match) -> Result<bool> {
+        let (rules, history) = (record.rules(), &mut self.history);
+        ensure!(history.read_again < history.records, "another run has just added to it");
         let is_same = rules.to_string() == config.rules.to_string();
         ensure!(is_same, "it was played with other rules: {rules}, not {}", config.rules);
         ensure!(record.tournament() == self.tournament, "it holds the games of several matches");
 
         let Record { index, heaps, .. } = record;
-        let is_first = self.selection.records == 0;
+        let is_first = history.read_again == 0;
         let is_opening = |round| config.openings.get(round).heaps() == heaps.heaps();
-        let has_right_opening = match self.pairs_in_round.get(&record.match_id) {
+        let is_right = match self.pairs_in_round.get(&record.match_id) {
             Some(pairs) => is_opening(index / 2 / pairs),
             // Without its lineup, the game may be of any round up to the number of its pair.
             None => !is_first || (0..=index / 2).take(1 << 20).any(is_opening),
         };
         let heaps = || quoted(&heaps.to_string());
-        ensure!(
-            has_right_opening,
-            "it has other openings or seed: game {index} starts from {}",
-            heaps()
-        );
+        ensure!(is_right, "it has other openings or seed: game {index} starts from {}", heaps());
         if is_first {
-            let players = history.series.values().flat_map(|series| &series.players);
-            let names: IndexSet<&String> = players.map(|(name, _)| name).collect();
+            let names: IndexSet<&str> = history.series.values().flat_map(Series::names).collect();
             let theirs = join_list(names.iter().map(|name| quoted(name)), "and");
-            let has_one_of_ours = entrants.names.iter().any(|name| names.contains(name));
+            let has_one_of_ours = config.entries.iter().any(|it| names.contains(&*it.name));
             ensure!(has_one_of_ours, "it was played by other engines: {theirs}");
         }
-        Ok(self.selection.counts(record))
+        Ok(history.counts(record))
     }
 }
 
 /// Adds the lineups of recorded matches that no record lists, as in a match of two engines or a
 /// file of an early version. The likely ones are made from today's entries, and the one that has
 /// the right hash is taken. A match that has none does not count, and is played again.
-fn add_unlisted_lineups(
-    lineups: &mut Vec<Lineup>,
-    history: &History,
-    config: &Match,
-    entrants: &Entrants,
-) {
-    let places = entrants.places();
+fn add_unlisted_lineups(lineups: &mut Vec<Lineup>, history: &History, config: &Match) {
+    let places = config.places();
+    let place_of = |name: &str| places.get(name).copied();
     let mut matches: IndexMap<&String, Vec<&Series>> = IndexMap::new();
     for series in history.series.values() {
         matches.entry(&series.match_id).or_default().push(series);
     }
     matches.retain(|&id, _| lineups.iter().all(|lineup| lineup.match_id != *id));
-    let everyone: Vec<usize> = (0..entrants.names.len()).collect();
+    let (working, everyone) = (config.working(), (0..config.entries.len()).collect_vec());
     for (id, mut series) in matches {
         series.sort_by_key(|it| it.first_index);
         let sides = |it: &Series| if it.first_index.is_multiple_of(2) { [0, 1] } else { [1, 0] };
-        let names = series.iter().flat_map(|it| sides(it).map(|side| &it.players[side].0));
-        let seen: IndexSet<usize> = names.filter_map(|name| places.get(name).copied()).collect();
-        // Late entries joined the engines of the earlier lineups, at the end or as they are listed today.
-        let earlier = lineups.iter().flat_map(|it| &it.engines).filter_map(|name| places.get(name));
-        let joined: IndexSet<usize> = earlier.chain(&seen).copied().collect();
-        let likeliest = [seen, joined].into_iter().flat_map(|list| {
-            [Vec::from_iter(list.clone()), Vec::from_iter(BTreeSet::from_iter(list))]
-        });
+        let names = series.iter().flat_map(|it| sides(it).map(|side| it.names()[side]));
+        let seen = names.filter_map(place_of).unique().collect_vec();
+        // Late entries joined the engines of the earlier lineups, at the end or in today's order.
+        let earlier = lineups.iter().flat_map(|it| &it.engines).filter_map(|name| place_of(name));
+        let joined = earlier.chain(seen.clone()).unique().collect_vec();
+        let sorted = |list: &[usize]| list.iter().copied().sorted().collect_vec();
+        let likeliest = [&seen, &sorted(&seen), &joined, &sorted(&joined)].map(Vec::clone);
         // A match that was cut short may have had engines that did not come to play.
-        let beginnings = [&entrants.working, &everyone]
+        let beginnings = [&working, &everyone]
             .into_iter()
             .flat_map(|list| (2..=list.len()).rev().map(|length| list[..length].to_vec()));
-        let candidates = likeliest.chain(beginnings);
-        let found = candidates
-            .map(|list| config.lineup(&list, &entrants.names))
-            .find(|it| it.match_id == *id);
-        lineups.extend(found);
+        let mut candidates = likeliest.into_iter().chain(beginnings).map(|it| config.lineup(&it));
+        lineups.extend(candidates.find(|lineup| lineup.match_id == *id));
     }
 }

@@ -1,5 +1,6 @@
 //! An entry of a match: an engine with its name, limits and options. It is read from `KEY=VALUE`
-//! words, as in cutechess and fastchess, or from a row of a roster.
+//! words, as in cutechess and fastchess, or from a row of a roster. Its version is a hash by which
+//! `--resume` notices that it has changed.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
@@ -8,12 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
 
-use super::clock::{MoveLimits, TimeControl, milliseconds, positive_seconds};
-use crate::app::client::{EngineOption, Fault, Launch};
+use super::game::{Clock, MARGIN, TimeControl, milliseconds, positive_seconds};
+use crate::app::engine_process::{EngineError, EngineOption, Launch};
 use crate::app::files::open_input;
 use crate::app::parallel::Fingerprint;
-use crate::app::record::Termination;
+use crate::app::record::{Excluded, Termination};
 use crate::collections::Queue;
 use crate::game::{Table, escape_controls, parse_number, quoted};
 
@@ -21,19 +23,24 @@ const KEYS: &str =
     "name, cmd, arg, args, dir, depth, nodes, st, tc, timemargin, timeout, proto, fen";
 const OPTION: &str = "option.";
 
-/// How to start an engine, what to tell it, and what it may spend.
+/// How to start an engine, what to tell it, and what it may spend. The match fills in the last
+/// three fields when it first starts the engine.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub(super) launch: Launch,
-    pub(crate) name: Option<String>,
-    pub(super) limits: MoveLimits,
-    pub(super) options: Vec<EngineOption>,
+    pub(crate) given_name: Option<String>,
+    pub(super) clock: Clock,
     /// How long it may be silent when no clock is running.
     pub(super) timeout: Duration,
     /// Whether it was given a `cmd`, which may be `builtin`.
     has_command: bool,
     /// If it is a row of a roster that names no engine, the place of that row.
     pub(super) empty_row: Option<String>,
+    /// Its name in results and records.
+    pub(super) name: String,
+    pub(super) version: Version,
+    /// Why it is left out, if it cannot play.
+    pub(super) excluded: Option<Excluded>,
 }
 
 impl Entry {
@@ -43,36 +50,55 @@ impl Entry {
     ///
     /// If a word has an unknown key or a bad value. The message names the word.
     pub fn defaults(timeout: Duration, words: &[String]) -> Result<Self> {
-        let mut defaults = Self { timeout, ..Self::default() }.with_words(words)?;
-        defaults.options.iter_mut().for_each(|option| option.is_required = false);
-        Ok(defaults)
+        let mut entry = Self { timeout, ..Self::default() };
+        entry.clock.margin = MARGIN;
+        entry.set_words(words)?;
+        entry.launch.options.iter_mut().for_each(|option| option.is_required = false);
+        Ok(entry)
     }
 
     /// The entry of one `--engine`. A later word overrides an earlier one, but `arg` adds up.
-    pub(crate) fn with_own_words(&self, words: &[String]) -> Result<Self> {
-        let entry = self.with_words(words)?;
-        let has_own_folder = entry.launch.dir != self.launch.dir;
+    pub(crate) fn with_words(&self, words: &[String]) -> Result<Self> {
+        let mut entry = self.clone();
+        entry.set_words(words)?;
         ensure!(
-            entry.has_command || !has_own_folder,
+            entry.has_command || entry.launch.dir == self.launch.dir,
             "an engine has dir= but no cmd=; for our own engine write cmd=builtin"
         );
         entry.checked()
     }
 
-    fn with_words(&self, words: &[String]) -> Result<Self> {
-        let mut entry = self.clone();
-        for word in words {
-            let hint = |why| anyhow!("{why}; a program is given as in cmd=python3 arg=my.py");
-            let (key, value) = key_and_value(word).map_err(hint)?;
-            entry.set(key, value)?;
+    /// The entry of a roster's row, and whether the row names an engine.
+    ///
+    /// A forgotten cell must not enter our engine, which plays perfectly, under a student's name.
+    /// So a row with no `cmd` means our engine only if no row can have one, and it says how to play.
+    fn with_row(&self, row: &[(&str, &str)], has_commands: bool) -> Result<(Self, bool)> {
+        let (mut entry, mut says_how_to_play) = (self.clone(), false);
+        for (key, cell) in row.iter().filter(|(_, cell)| !cell.is_empty()) {
+            entry.set(key, cell)?;
+            let key = key.to_ascii_lowercase();
+            says_how_to_play |=
+                key.starts_with(OPTION) || ["depth", "nodes", "st", "tc"].contains(&&*key);
         }
-        Ok(entry)
+        if entry.has_command {
+            return Ok((entry.checked()?, true));
+        }
+        let has_files = entry.launch.dir.is_some() || !entry.launch.args.is_empty();
+        Ok((entry, says_how_to_play && !has_commands && !has_files))
     }
 
     fn checked(self) -> Result<Self> {
         let has_stray_args = self.launch.is_ours() && !self.launch.args.is_empty();
         ensure!(!has_stray_args, "an engine has arg= but no cmd= that names a program");
         Ok(self)
+    }
+
+    fn set_words(&mut self, words: &[String]) -> Result<()> {
+        let hint = |why| anyhow!("{why}; a program is given as in cmd=python3 arg=my.py");
+        words.iter().try_for_each(|word| {
+            let (key, value) = key_and_value(word).map_err(hint)?;
+            self.set(key, value)
+        })
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -85,7 +111,7 @@ impl Entry {
         let number =
             |what| parse_number(value.trim().strip_suffix(".0").unwrap_or(value.trim()), what);
         let text = || (!value.is_empty()).then(|| value.to_owned()).context("it is empty");
-        let Self { launch, limits, .. } = self;
+        let Self { launch, clock, .. } = self;
         match key.to_ascii_lowercase().as_str() {
             "cmd" => {
                 launch.program = Some(text()?).filter(|it| !it.eq_ignore_ascii_case("builtin"));
@@ -99,15 +125,15 @@ impl Entry {
                 let switch = value.trim().to_ascii_lowercase().parse().ok();
                 launch.reads_fen = switch.context("it is true or false")?;
             }
-            "name" => self.name = Some(text()?),
+            "name" => self.given_name = Some(text()?),
             // `plies` is fastchess's word.
-            "depth" | "plies" => limits.depth = Some(number("a depth")?),
-            "nodes" => limits.nodes = Some(number("a node count")?),
-            "st" => limits.time = TimeControl::per_move(value)?,
-            "tc" => limits.time = TimeControl::per_game(value)?,
+            "depth" | "plies" => clock.depth = Some(number("a depth")?),
+            "nodes" => clock.nodes = Some(number("a node count")?),
+            "st" => clock.control = TimeControl::per_move(value)?,
+            "tc" => clock.control = TimeControl::per_game(value)?,
             "timemargin" => {
                 let margin = u32::try_from(number("a time in milliseconds")?).ok();
-                limits.margin = Duration::from_millis(margin.context("it is too long")?.into());
+                clock.margin = Duration::from_millis(margin.context("it is too long")?.into());
             }
             "timeout" => self.timeout = positive_seconds(value)?,
             lower if lower.starts_with(OPTION) => {
@@ -124,18 +150,24 @@ impl Entry {
         ensure!(!has_control, "an option must fit on one line of the protocol");
         let is_rule = ["game", "play"].iter().any(|rule| name.eq_ignore_ascii_case(rule));
         ensure!(!is_rule, "the rules are the same for all, and are set by --game and --play");
-        self.options.retain(|other| !other.name.eq_ignore_ascii_case(name));
-        let (name, value) = (name.to_owned(), value.to_owned());
-        self.options.push(EngineOption { name, value, is_required: true });
+        let options = &mut self.launch.options;
+        options.retain(|other| !other.name.eq_ignore_ascii_case(name));
+        options.push(EngineOption { name: name.into(), value: value.into(), is_required: true });
         Ok(())
     }
 
-    /// The reason, if this fault keeps the engine from playing at all.
-    pub(super) fn cannot_play(&self, fault: &Fault) -> Option<String> {
-        match fault {
-            Fault::CannotStart(error) => Some(format!("{error}{}", self.spelling_hint())),
-            Fault::NoHandshake(_) | Fault::RefusedOption(_) => {
-                Some(format!("{} {fault}", self.launch))
+    /// The reason, if this error keeps the engine from playing at all.
+    pub(super) fn cannot_play(&self, error: &EngineError) -> Option<String> {
+        let words = self.launch.program.as_deref().and_then(Launch::split).unwrap_or_default();
+        match error {
+            EngineError::CannotStart(_) if words.len() > 1 => {
+                let words = words.iter().filter_map(|word| shlex::try_quote(word).ok());
+                let keys = escape_controls(&words.format(" arg=").to_string());
+                Some(format!("{error}; cmd= is the program alone, so write cmd={keys}"))
+            }
+            EngineError::CannotStart(_) => Some(error.to_string()),
+            EngineError::NoHandshake(_) | EngineError::RefusedOption(_) => {
+                Some(format!("{} {error}", self.launch))
             }
             _ => None,
         }
@@ -143,30 +175,17 @@ impl Entry {
 
     /// The message for a reason why it cannot play, with what it wrote to stderr.
     pub(super) fn blame(&self, reason: &str, stderr: &[String]) -> String {
-        let name = self.name.as_deref().map(escape_controls);
-        let parts: Vec<&str> =
-            self.empty_row.iter().chain(&name).map(String::as_str).chain([reason]).collect();
+        let name = self.given_name.as_deref().map(escape_controls);
+        let mut parts =
+            [self.empty_row.as_deref(), name.as_deref(), Some(reason)].into_iter().flatten();
         parts.join(": ") + &stderr_below(reason, stderr)
-    }
-
-    /// If `cmd` has several words, how to write them as a program and its arguments.
-    fn spelling_hint(&self) -> String {
-        let words = self.launch.program.as_deref().and_then(Launch::split).unwrap_or_default();
-        if words.len() < 2 {
-            return String::new();
-        }
-        let words: Vec<_> = words.iter().filter_map(|word| shlex::try_quote(word).ok()).collect();
-        format!(
-            "; cmd= is the program alone, so write cmd={}",
-            escape_controls(&words.join(" arg="))
-        )
     }
 
     /// Adds the keys that decide how the engine plays, as they were typed. The margin and the
     /// timeout are left out, so that a match can be resumed on a slower machine.
     pub(super) fn fingerprint(&self, hash: Fingerprint) -> Fingerprint {
-        let Launch { program, args, dir, dialect, reads_fen, .. } = &self.launch;
-        let times = match self.limits.time {
+        let Launch { program, args, dir, dialect, reads_fen, options, .. } = &self.launch;
+        let times = match self.clock.control {
             TimeControl::Untimed => vec![],
             TimeControl::PerMove(time) => vec![milliseconds(time)],
             TimeControl::PerGame { base, increment, moves } => {
@@ -174,19 +193,17 @@ impl Entry {
             }
         };
         let hash = hash
-            .text(self.name.as_deref().unwrap_or_default())
+            .text(self.given_name.as_deref().unwrap_or_default())
             .text(program.as_deref().unwrap_or_default())
             .text(&dir.clone().unwrap_or_default().to_string_lossy())
             .text(&dialect.to_string())
-            .numbers(self.limits.depth.as_slice())
-            .numbers(self.limits.nodes.as_slice())
+            .numbers(self.clock.depth.as_slice())
+            .numbers(self.clock.nodes.as_slice())
             .numbers(&times)
-            .numbers(&[args.len() as u64, self.options.len() as u64]);
+            .numbers(&[args.len() as u64, options.len() as u64]);
         let hash = if *reads_fen { hash.text("fen") } else { hash };
         let hash = args.iter().fold(hash, |hash, arg| hash.text(arg));
-        self.options
-            .iter()
-            .fold(hash, |hash, it| hash.text(&it.name.to_lowercase()).text(&it.value))
+        options.iter().fold(hash, |hash, it| hash.text(&it.name.to_lowercase()).text(&it.value))
     }
 }
 
@@ -220,25 +237,22 @@ pub fn read_roster(path: &Path, defaults: &Entry) -> Result<Vec<Entry>> {
     let (input, name) = open_input(path)?;
     let mut defaults = defaults.clone();
     defaults.launch.base = path.parent().filter(|it| *it != Path::new("")).map(Path::to_owned);
-    let no_engines = format!(
-        "{name} holds no engines: write a header such as name,cmd,args and then an engine a row"
-    );
-    let table = Table::with_header(input, is_key).map_err(|why| anyhow!("{name}: {why}"))?;
-    let mut table = table.context(no_engines.clone())?;
-    let place = |line: u64| format!("{name}: line {line}");
-    check_headings(table.headings()).map_err(|why| anyhow!("{}: {why}", place(table.line())))?;
+    let advice = "write a header such as name,cmd,args and then an engine a row";
+    let no_engines = || anyhow!("{name} holds no engines: {advice}");
+    let in_file = |why| anyhow!("{name}: {why}");
+    let mut table = Table::with_header(input, is_key).map_err(in_file)?.ok_or_else(no_engines)?;
+    let line = table.line();
+    check_headings(table.headings()).map_err(|why| anyhow!("{name}: line {line}: {why}"))?;
     let has_commands = table.headings().any(|key| key.eq_ignore_ascii_case("cmd"));
 
     let mut entries = Vec::new();
-    while let Some(row) = table.next_row().map_err(|why| anyhow!("{name}: {why}"))? {
-        let entry = entry_of_row(&row, &defaults, has_commands);
-        let place = place(table.line());
-        let (mut entry, names_engine) = entry.map_err(|why| anyhow!("{place}: {why}"))?;
-        entry.empty_row = (!names_engine).then_some(place);
-        entries.push(entry);
+    while let Some(row) = table.next_row().map_err(in_file)? {
+        let entry = defaults.with_row(&row, has_commands);
+        let place = format!("{name}: line {}", table.line());
+        let (entry, names_engine) = entry.map_err(|why| anyhow!("{place}: {why}"))?;
+        entries.push(Entry { empty_row: (!names_engine).then_some(place), ..entry });
     }
-    ensure!(!entries.is_empty(), no_engines);
-    Ok(entries)
+    if entries.is_empty() { Err(no_engines()) } else { Ok(entries) }
 }
 
 fn check_headings<'a>(headings: impl Iterator<Item = &'a str>) -> Result<()> {
@@ -256,31 +270,8 @@ fn check_headings<'a>(headings: impl Iterator<Item = &'a str>) -> Result<()> {
     Ok(())
 }
 
-/// The entry of a row, and whether the row names an engine.
-///
-/// A forgotten cell must not enter our engine, which plays perfectly, under a student's name. So a
-/// row with no `cmd` means our engine only if no row can have one, and it says how to play.
-fn entry_of_row(
-    row: &[(&str, &str)],
-    defaults: &Entry,
-    has_commands: bool,
-) -> Result<(Entry, bool)> {
-    let (mut entry, mut says_how_to_play) = (defaults.clone(), false);
-    for (key, cell) in row.iter().filter(|(_, cell)| !cell.is_empty()) {
-        entry.set(key, cell)?;
-        let key = key.to_ascii_lowercase();
-        says_how_to_play |=
-            key.starts_with(OPTION) || ["depth", "nodes", "st", "tc"].contains(&&*key);
-    }
-    if entry.has_command {
-        return Ok((entry.checked()?, true));
-    }
-    let has_files = entry.launch.dir.is_some() || !entry.launch.args.is_empty();
-    Ok((entry, says_how_to_play && !has_commands && !has_files))
-}
-
 /// The hashes by which `--resume` notices that an entry has changed.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Version {
     /// Of its program, and of each argument that names a file. Early records have only this.
     pub files: String,
@@ -291,24 +282,28 @@ pub(super) struct Version {
 }
 
 impl Version {
-    /// The version of each entry.
-    pub fn of_each(entries: &[Entry]) -> Vec<Self> {
+    /// Works out the version of each entry.
+    pub fn set_each(entries: &mut [Entry]) {
         // Engines often share an interpreter, which is then read once.
         let mut known: HashMap<PathBuf, u64> = HashMap::new();
         let mut hash_all = |paths: Vec<PathBuf>| {
             let hash =
                 |path| *known.entry(path).or_insert_with_key(|it| hash_file(it).unwrap_or(0));
-            Fingerprint::default().numbers(&paths.into_iter().map(hash).collect::<Vec<_>>())
+            Fingerprint::default().numbers(&paths.into_iter().map(hash).collect_vec())
         };
-        let versions = entries.iter().zip(own_folders(entries)).map(|(entry, folders)| {
+        // An entry's own folders are those that hold no other entry, and that we do not run in.
+        let mut folders = entries.iter().map(|entry| entry.launch.folders()).collect_vec();
+        folders.push(Launch::default().folders());
+        for (place, entry) in entries.iter_mut().enumerate() {
+            let others = folders[..place].iter().chain(&folders[place + 1..]).flatten();
+            let is_own = |folder: &&PathBuf| !others.clone().any(|it| it.starts_with(folder));
+            let code = code_in(folders[place].iter().filter(is_own).cloned().collect());
             let files = hash_all(entry.launch.files());
-            let whole = entry.fingerprint(hash_all(code_in(folders))).number(files.0);
-            let patience = whole.numbers(&[entry.timeout, entry.limits.margin].map(milliseconds));
-            let [whole, with_patience] =
-                [whole, patience].map(|hash| format!("{:012x}", hash.0 >> 16));
-            Self { files: format!("{:08x}", files.0 as u32), whole, with_patience }
-        });
-        versions.collect()
+            let whole = entry.fingerprint(hash_all(code)).number(files.0);
+            let patience = whole.numbers(&[entry.timeout, entry.clock.margin].map(milliseconds));
+            let [whole, with_patience] = [whole, patience].map(|it| format!("{:012x}", it.0 >> 16));
+            entry.version = Self { files: format!("{:08x}", files.0 as u32), whole, with_patience };
+        }
     }
 
     /// The version in the record of a game, which the entry may have lost in this way.
@@ -320,18 +315,6 @@ impl Version {
     pub fn is(&self, recorded: &str) -> bool {
         recorded == self.whole || recorded == self.with_patience
     }
-}
-
-/// For each entry, those of its folders that hold no other entry and that we do not run in.
-fn own_folders(entries: &[Entry]) -> Vec<BTreeSet<PathBuf>> {
-    let mut folders: Vec<Vec<PathBuf>> = entries.iter().map(|it| it.launch.folders()).collect();
-    folders.push(Launch::default().folders());
-    let is_own = |owner: usize, folder: &PathBuf| {
-        let others = folders.iter().enumerate().filter(|&(other, _)| other != owner);
-        !others.flat_map(|(_, theirs)| theirs).any(|theirs| theirs.starts_with(folder))
-    };
-    let own = |at: usize| folders[at].iter().filter(|it| is_own(at, it)).cloned().collect();
-    (0..entries.len()).map(own).collect()
 }
 
 /// The executables and the files of code in these folders and below them. Other files are left out,
@@ -349,11 +332,9 @@ fn code_in(folders: BTreeSet<PathBuf>) -> Vec<PathBuf> {
     for _ in 0..MAX_VISITED {
         let Some(path) = waiting.pop() else { break };
         if let Ok(listing) = path.read_dir() {
-            let is_shown =
-                |it: &std::fs::DirEntry| !it.file_name().as_encoded_bytes().starts_with(b".");
-            let inside: BTreeSet<_> =
-                listing.flatten().filter(is_shown).map(|it| it.path()).collect();
-            waiting.extend(inside);
+            let shown =
+                listing.flatten().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
+            waiting.extend(shown.map(|it| it.path()).sorted());
         } else if path.is_file() && (has_extension_of_code(&path) || which::which(&path).is_ok()) {
             code.insert(path);
         }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_with::{As, DisplayFromStr};
 
-use crate::app::client::{Client, Fault, Launch, Settings};
+use crate::app::engine_process::{EngineError, EngineProcess, Launch};
 use crate::app::program::Failure;
 use crate::app::protocol::{Go, Score};
-use crate::app::record::{Proof, Record, Termination, Verdict, review};
+use crate::app::record::{Record, Termination, Verdict, review};
 use crate::game::{Player, Position, Rules, Turn};
+use crate::search::Outcome;
 
 /// How long our engine may take to start, or to obey `stop`.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -99,49 +100,54 @@ pub(super) struct Blunder {
 }
 
 /// Gathers the feedback that was asked for, from the records that count.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Feedback {
+    /// How many examples of each kind are kept for an engine.
     max_examples: usize,
     forfeits: Option<HashMap<String, Vec<Forfeit>>>,
-    reviewer: Option<Reviewer>,
     blunders: HashMap<String, Blunders>,
+    judge: Option<Judge>,
 }
 
 impl Feedback {
-    /// With a `reviewer` it finds blunders. It keeps up to `max_examples` of each kind an engine.
-    pub fn new(with_forfeits: bool, reviewer: Option<Reviewer>, max_examples: usize) -> Self {
-        let (forfeits, blunders) = (with_forfeits.then(HashMap::new), HashMap::new());
-        Self { max_examples, forfeits, reviewer, blunders }
+    pub fn new(with_forfeits: bool, max_examples: usize) -> Self {
+        Self { max_examples, forfeits: with_forfeits.then(HashMap::new), ..Self::default() }
+    }
+
+    /// Has our engine look for blunders, with up to `time` for a position. With a `depth` it does so
+    /// by plain minimax.
+    pub fn find_blunders(&mut self, time: Duration, depth: Option<u64>) -> Result<(), Failure> {
+        let mut engine = EngineProcess::new(Launch::default(), TIMEOUT);
+        engine.start().map_err(blame)?;
+        self.judge = Some(Judge { engine, rules: None, time, depth });
+        Ok(())
     }
 
     /// Takes in a game. The error says that our engine has failed, or that the rule is faulty.
     pub fn add(&mut self, record: &Record) -> Result<(), Failure> {
         self.add_forfeit(record);
-        let Some(reviewer) = &mut self.reviewer else { return Ok(()) };
-        let verdicts = reviewer.review(record)?;
+        let Some(judge) = &mut self.judge else { return Ok(()) };
         let mut position = record.heaps.clone();
-        for (done, (ply, (verdict, is_won))) in record.moves.iter().zip(verdicts).enumerate() {
-            let name = record.name(Player::P1.after(done));
+        for (made, (verdict, is_won)) in judge.review(record)?.into_iter().enumerate() {
+            let played = &record.moves[made].played;
+            let name = record.name(Player::P1.after(made));
             let engine = self.blunders.entry(name.to_owned()).or_default();
             engine.moves += 1;
             engine.won += u64::from(is_won);
             engine.unproved += u64::from(verdict == Verdict::Unproved);
             if let Verdict::Blunder { right } = verdict {
                 engine.count += 1;
-                let moment = Moment::new(record, &position, done);
+                let (moment, played) = (Moment::new(record, &position, made), played.clone());
                 let heaps = record.game.standard_form(&position).heaps().to_vec();
                 let size =
                     (heaps.iter().copied().map(u128::from).sum(), heaps, moment.rules.clone());
-                if let Err(place) = engine.examples.binary_search_by(|other| other.size.cmp(&size))
-                {
-                    let played = ply.played.clone();
-                    engine
-                        .examples
-                        .insert(place, Blunder { moment, played, right, right_wins: is_won, size });
+                let blunder = Blunder { moment, played, right, right_wins: is_won, size };
+                if let Err(at) = engine.examples.binary_search_by(|it| it.size.cmp(&blunder.size)) {
+                    engine.examples.insert(at, blunder);
                     engine.examples.truncate(self.max_examples);
                 }
             }
-            record.game.play(&mut position, &ply.played);
+            record.game.play(&mut position, played);
         }
         Ok(())
     }
@@ -150,151 +156,132 @@ impl Feedback {
     fn add_forfeit(&mut self, record: &Record) {
         let is_forfeit = record.termination != Termination::Normal && !record.withdrawn;
         let Some(forfeits) = self.forfeits.as_mut().filter(|_| is_forfeit) else { return };
-        let kept = forfeits.entry(record.name(record.winner.other()).to_owned()).or_default();
+        let kept = forfeits.entry(record.loser().to_owned()).or_default();
         if kept.len() == self.max_examples {
             return;
         }
         let mut position = record.heaps.clone();
         record.moves.iter().for_each(|ply| record.game.play(&mut position, &ply.played));
-        if !kept.iter().any(|it| it.moment.heaps == position.heaps() && it.reason == record.reason)
-        {
-            let moment = Moment::new(record, &position, record.moves.len());
+        let moment = Moment::new(record, &position, record.moves.len());
+        if !kept.iter().any(|it| it.moment.heaps == moment.heaps && it.reason == record.reason) {
             let Record { termination, reason, sent, stderr, .. } = record.clone();
             kept.push(Forfeit { moment, termination, reason, sent, stderr });
         }
     }
 
-    /// The forfeits and the blunders of these engines, if they were asked for.
-    pub(super) fn for_engines(
-        mut self,
-        names: &[&String],
-    ) -> (Option<Vec<Forfeits>>, Option<Vec<Blunders>>) {
-        let forfeits = self.forfeits.map(|mut all| {
-            let found = names.iter().filter_map(|&name| all.remove_entry(name));
-            let found = found.filter(|(_, examples)| !examples.is_empty());
-            found.map(|(name, examples)| Forfeits { name, examples }).collect()
-        });
-        let blunders = self.reviewer.map(|Reviewer { depth, .. }| {
-            let of = |&name: &&String| {
-                let counts = self.blunders.remove(name).unwrap_or_default();
-                Blunders { name: name.clone(), depth, ..counts }
-            };
-            names.iter().map(of).collect()
-        });
-        (forfeits, blunders)
+    /// The forfeits of those of these engines that have any, if forfeits were asked for.
+    pub(super) fn forfeits_of<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Option<Vec<Forfeits>> {
+        let all = self.forfeits.as_mut()?;
+        let found = names.filter_map(|name| all.remove_entry(name)).filter(|it| !it.1.is_empty());
+        Some(found.map(|(name, examples)| Forfeits { name, examples }).collect())
+    }
+
+    /// The blunders of each of these engines, if they were asked for.
+    pub(super) fn blunders_of<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Option<Vec<Blunders>> {
+        let depth = self.judge.as_ref()?.depth;
+        let mut counts = |name| self.blunders.remove(name).unwrap_or_default();
+        Some(names.map(|name| Blunders { name: name.clone(), depth, ..counts(name) }).collect())
     }
 }
 
 /// Our engine as a process, which judges moves. It is kept running, so that what it learns of one
 /// game serves for the next.
 #[derive(Debug)]
-pub(crate) struct Reviewer {
-    client: Client,
+struct Judge {
+    engine: EngineProcess,
+    /// The rules that the engine was last told.
     rules: Option<Rules>,
     time: Duration,
     depth: Option<u64>,
 }
 
-/// What our engine found in a position: whether the mover wins, if that is proved, and its move.
-type Finding = (Option<bool>, Option<Turn>);
-
-impl Reviewer {
-    /// A reviewer that spends up to `time` on a position. With a `depth` it is plain minimax.
-    pub fn start(time: Duration, depth: Option<u64>) -> Result<Self, Failure> {
-        let mut client = Client::new(Launch::default(), Settings::default(), TIMEOUT);
-        client.start().map_err(blame)?;
-        Ok(Self { client, rules: None, time, depth })
-    }
-
+impl Judge {
     /// The verdict on each move of a record, and whether it was made in a won position.
     fn review(&mut self, record: &Record) -> Result<Vec<(Verdict, bool)>, Failure> {
         let rules = record.rules();
         if self.rules.as_ref() != Some(&rules) {
-            let mut settings = Settings::of_rules(&rules);
-            settings.if_listed.extend(self.depth.map(|_| ("Eval", "none".to_owned())));
-            self.client.change_settings(settings);
-            self.rules = Some(rules.clone());
+            self.engine.configure(&rules, self.depth.map(|_| ("Eval", "none".to_owned())));
+            self.rules = Some(rules);
         }
         if let Some(depth) = self.depth {
             return (0..record.moves.len())
-                .map(|made| self.judge_to_depth(record, made, depth))
+                .map(|made| self.by_minimax(record, made, depth))
                 .collect();
         }
-        let verdicts = review(record, |_, made| {
-            Ok::<_, Failure>(match self.search(record, made, None)? {
-                Some((Some(true), best)) => Proof::Win(best),
-                Some((Some(false), _)) => Proof::Loss,
-                _ => Proof::Unknown,
-            })
-        })?;
-        let is_won =
-            |verdict: &Verdict| matches!(verdict, Verdict::Sound | Verdict::Blunder { .. });
-        Ok(verdicts.into_iter().map(|verdict| (verdict.clone(), is_won(&verdict))).collect())
+        let prove =
+            |_: &Position, made| self.search(record, made, None).map(Option::unwrap_or_default);
+        let is_won = |it: &Verdict| matches!(it, Verdict::Sound | Verdict::Blunder { .. });
+        Ok(review(record, prove)?.into_iter().map(|it| (it.clone(), is_won(&it))).collect())
     }
 
     /// A move is a blunder if minimax to `depth` plies finds another that is better: one that wins
     /// where this does not, or one that does not lose where this does.
-    fn judge_to_depth(
+    fn by_minimax(
         &mut self,
         record: &Record,
         made: usize,
         depth: u64,
     ) -> Result<(Verdict, bool), Failure> {
         let is_last = made + 1 == record.moves.len() && record.termination == Termination::Normal;
-        let reply = if is_last {
-            Some((Some(record.play.stuck_player_wins()), None))
+        let played = if is_last {
+            -record.play.outcome_with_no_move()
         } else if depth == 1 {
-            Some((None, None))
+            Outcome::Unknown
+        } else if let Some((reply, _)) = self.search(record, made + 1, Some(depth - 1))? {
+            -reply
         } else {
-            self.search(record, made + 1, Some(depth - 1))?
+            return Ok((Verdict::Unproved, false));
         };
-        let Some((opponent_wins, _)) = reply else { return Ok((Verdict::Unproved, false)) };
-        if opponent_wins == Some(false) {
+        if played == Outcome::Win {
             return Ok((Verdict::Sound, true));
         }
         Ok(match self.search(record, made, Some(depth))? {
-            Some((Some(true), Some(right))) => (Verdict::Blunder { right }, true),
-            Some((None, Some(right))) if opponent_wins.is_some() => {
-                (Verdict::Blunder { right }, false)
+            Some((best, Some(right))) if best > played => {
+                (Verdict::Blunder { right }, best == Outcome::Win)
             }
-            Some((None, _)) => (Verdict::Sound, false),
-            Some((Some(false), _)) => (Verdict::Lost, false),
+            Some((Outcome::Unknown, _)) => (Verdict::Sound, false),
+            Some((Outcome::Loss, _)) => (Verdict::Lost, false),
             _ => (Verdict::Unproved, false),
         })
     }
 
-    /// What a search finds when so many moves of a record have been `made`, or `None` if it neither
-    /// reached `depth` nor proved the outcome in time.
+    /// The outcome and the best move when so many moves of a record have been `made`, or `None` if
+    /// the search neither reached `depth` nor proved the outcome in time.
     fn search(
         &mut self,
         record: &Record,
         made: usize,
         depth: Option<u64>,
-    ) -> Result<Option<Finding>, Failure> {
+    ) -> Result<Option<(Outcome, Option<Turn>)>, Failure> {
+        let engine = &mut self.engine;
         // The moves are sent, since heaps alone do not say which part of a sum a split has added to.
         let turns: Vec<Turn> = record.moves[..made].iter().map(|ply| ply.played.clone()).collect();
         // A bare `go` ends with the proof, where `go movetime` would go on to look for the distance.
-        self.client.go(&record.heaps, &turns, Go { depth, ..Go::default() }).map_err(blame)?;
-        let mut search = self.client.wait_for_move(self.time).map_err(blame)?;
-        if search.is_none() {
-            self.client.stop();
-            search = self.client.wait_for_move(TIMEOUT).map_err(blame)?;
+        engine.go(&record.heaps, &turns, Go { depth, ..Go::default() }).map_err(blame)?;
+        if !engine.wait_for_move(self.time).map_err(blame)? {
+            engine.stop();
+            engine.best_move(TIMEOUT).map_err(blame)?;
         }
-        let silent = || blame(Fault::Silent { awaited: "bestmove", timeout: TIMEOUT });
-        let search = search.ok_or_else(silent)?;
-        if let (None, Some(fault)) = (&search.best, search.said.error) {
+        let search = &engine.search;
+        if let (None, Some(fault)) = (&search.best, &search.error) {
             return Err(Failure::bad_input(fault));
         }
-        let info = &search.said.info;
-        let wins = info.score.and_then(Score::wins);
-        Ok((wins.is_some() || depth.is_some() && info.depth >= depth)
-            .then_some((wins, search.best)))
+        let outcome =
+            search.info.score.and_then(Score::wins).map_or(Outcome::Unknown, Outcome::win_if);
+        let is_finished = outcome.is_proved() || depth.is_some() && search.info.depth >= depth;
+        Ok(is_finished.then(|| (outcome, search.best.clone())))
     }
 }
 
-fn blame(fault: Fault) -> Failure {
-    match fault {
-        Fault::CannotStart(message) => Failure::failed(message),
-        _ => Failure::failed(format!("cannot judge the moves: our engine {fault}")),
+fn blame(error: EngineError) -> Failure {
+    match error {
+        EngineError::CannotStart(message) => Failure::failed(message),
+        _ => Failure::failed(format!("cannot judge the moves: our engine {error}")),
     }
 }

@@ -1,21 +1,99 @@
-//! One game between two engines, with every move checked by the rules.
+//! One game between two engines: every move is checked by the rules, and timed by a clock.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::clock::Clock;
-use super::entry::Entry;
-
-use crate::app::client::{Client, Fault};
-use crate::app::program::Failure;
-use crate::app::record::{Ply, Termination};
-use crate::game::{Game, IllegalTurn, Player, Position, Rules, Turn, quoted};
+use crate::app::engine_process::{EngineError, EngineProcess};
+use crate::app::program::{Failure, parse_seconds};
+use crate::app::protocol::Go;
+use crate::app::record::{Ply, Record, Termination};
+use crate::game::{Game, IllegalTurn, Player, Position, Turn, quoted};
 
 /// The most moves in a game. Each is sent with all those before it, so there must be an end.
 const MAX_PLIES: usize = 200_000;
 /// The characters of an illegal `bestmove` line that are kept.
 const MAX_SENT: usize = 1000;
+/// How far an engine may overrun its time, unless `timemargin` says otherwise.
+pub(super) const MARGIN: Duration = Duration::from_millis(100);
+/// The depth of an engine that was given no limit at all.
+const DEFAULT_DEPTH: u64 = 6;
+
+/// Plays from the opening of `record`, and fills in its moves and its result. The first engine and
+/// the first clock are `p1`'s. An error ends the whole match.
+pub(super) fn play(
+    record: &mut Record,
+    engines: [&mut EngineProcess; 2],
+    mut clocks: [Clock; 2],
+) -> Result<(), Failure> {
+    let Record { game, heaps: opening, .. } = record.clone();
+    // Reaching the limit takes many minutes. Only a clock could fairly end such a game sooner.
+    let is_on_clock = clocks.iter().any(|clock| clock.shown_times().is_some());
+    if game.fewest_turns(&opening) > MAX_PLIES as u64 && !is_on_clock {
+        let opening = quoted(&opening.to_string());
+        return Err(Failure::failed(format!(
+            "no game from {opening} is over in {MAX_PLIES} moves; use smaller heaps"
+        )));
+    }
+    let mut board = Board::new(&game, opening.clone());
+    while !board.is_over().map_err(Failure::failed)? {
+        let mover = board.mover();
+        let go = clocks[mover.index()].go(mover, &clocks[mover.other().index()]);
+        let (engine, clock) = (&mut *engines[mover.index()], &mut clocks[mover.index()]);
+        let timeout = clock.allowance().unwrap_or(engine.timeout);
+        let best = engine.go(&opening, &board.turns, go).and_then(|()| engine.best_move(timeout));
+        let error = match (best, &engine.search.error) {
+            (Ok(Some(turn)), _) => match board.play(turn.clone()) {
+                Ok(()) => {
+                    clock.charge(engine.search.time);
+                    record.moves.push(Ply::new(turn, &engine.search.info, engine.search.time));
+                    continue;
+                }
+                Err(why) => {
+                    EngineError::BadMove(format!("the illegal move {turn}: {}", why.reason))
+                }
+            },
+            // Only our engine is believed that the rule is faulty, or any entry could end the match.
+            (Ok(None), Some(fault)) if engine.launch.is_ours() => {
+                return Err(Failure::bad_input(fault));
+            }
+            (Ok(None), said) => {
+                let said = said.as_ref().map(|it| format!("; it said: {it}")).unwrap_or_default();
+                EngineError::BadMove(format!("(none), but it has a move{said}"))
+            }
+            (Err(error), _) => error,
+        };
+        forfeit(record, mover, &error, engine, clock);
+        return Ok(());
+    }
+    record.winner = record.play.winner(board.mover());
+    Ok(())
+}
+
+/// Records that `loser` has lost the game by an error of its engine.
+pub(super) fn forfeit(
+    record: &mut Record,
+    loser: Player,
+    error: &EngineError,
+    engine: &mut EngineProcess,
+    clock: &Clock,
+) {
+    record.winner = loser.other();
+    record.termination = match error.termination() {
+        Termination::Stall if clock.allowance().is_some() => Termination::Time,
+        termination => termination,
+    };
+    record.reason = Some(error.to_string());
+    record.stderr = engine.process.stderr();
+    if let EngineError::BadMove(_) = error {
+        record.sent = Some(engine.process.line.chars().take(MAX_SENT).collect());
+    } else if engine.process.is_running() {
+        // The process is ended, so that its late move cannot reach another game.
+        engine.stop();
+        engine.quit();
+    }
+}
 
 /// A position and the turns that led to it. It notices when a rule is faulty or play cannot end.
 #[derive(Debug)]
@@ -68,112 +146,189 @@ impl<'a> Board<'a> {
     }
 }
 
-/// How a game ended.
-#[derive(Debug)]
-pub(super) struct Ending {
-    pub loser: Player,
-    pub termination: Termination,
-    /// After a forfeit, what follows the loser's name in a sentence.
-    pub reason: Option<String>,
-    /// The line that held an illegal move.
-    pub sent: Option<String>,
-    /// Whether a signal such as SIGTERM ended the loser.
-    pub was_asked_to_stop: bool,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum TimeControl {
+    #[default]
+    Untimed,
+    PerMove(Duration),
+    PerGame {
+        base: Duration,
+        increment: Duration,
+        /// The number of moves after which `base` is added again.
+        moves: Option<u64>,
+    },
 }
 
-impl Ending {
-    pub fn new(loser: Player, termination: Termination, reason: Option<String>) -> Self {
-        Self { loser, termination, reason, sent: None, was_asked_to_stop: false }
+impl TimeControl {
+    /// Reads the seconds for a move.
+    pub fn per_move(text: &str) -> Result<Self> {
+        positive_seconds(without_unit(text)).map(Self::PerMove)
     }
 
-    fn illegal(loser: Player, line: &str, what: &str) -> Self {
-        let sent = Some(line.chars().take(MAX_SENT).collect());
-        Self { sent, ..Self::new(loser, Termination::IllegalMove, Some(format!("sent {what}"))) }
-    }
-
-    fn by_fault(loser: Player, fault: &Fault, clock: &Clock) -> Self {
-        let ending = Self::new(loser, fault.termination(), Some(fault.to_string()));
-        match fault {
-            Fault::BadMove { line, cause } => {
-                Self::illegal(loser, line, &format!("no move: {cause}"))
-            }
-            Fault::Silent { .. } if clock.allowance().is_some() => {
-                Self { termination: Termination::Time, ..ending }
-            }
-            Fault::Exited(cause) => Self { was_asked_to_stop: cause.was_asked_to_stop, ..ending },
-            _ => ending,
+    /// Reads `10`, `10+0.1`, `10s+0.1s`, `0+1`, `1:30+1`, `40/20` or `inf`, as fastchess does.
+    pub fn per_game(text: &str) -> Result<Self> {
+        if ["inf", "infinite"].iter().any(|word| text.trim().eq_ignore_ascii_case(word)) {
+            return Ok(Self::Untimed);
         }
-    }
-}
-
-/// Plays a game between `entries`, of which the first has `p1`, and adds each move to `moves`. An
-/// error ends the whole match.
-pub(super) fn play(
-    rules: &Rules,
-    skip_broken: bool,
-    entries: [&Entry; 2],
-    clients: [&mut Client; 2],
-    opening: &Position,
-    moves: &mut Vec<Ply>,
-) -> Result<Ending, Failure> {
-    let mut clocks = entries.map(|entry| Clock::new(entry.limits));
-    for side in [Player::P1, Player::P2] {
-        let at = side.index();
-        clients[at].new_game();
-        let Err(fault) = clients[at].prepare() else { continue };
-        // If the system cannot run a program that it ran before, the engine may not be to blame.
-        let costs_one_game = skip_broken && !matches!(fault, Fault::CannotStart(_));
-        match entries[at].cannot_play(&fault) {
-            Some(reason) if !costs_one_game => {
-                return Err(Failure::failed(entries[at].blame(&reason, &clients[at].stderr())));
-            }
-            _ => return Ok(Ending::by_fault(side, &fault, &clocks[at])),
-        }
-    }
-    // Reaching the limit takes many minutes. Only a clock could fairly end such a game sooner.
-    if rules.game.fewest_turns(opening) > MAX_PLIES as u64 && !clocks.iter().any(Clock::runs_down) {
-        let opening = quoted(&opening.to_string());
-        return Err(Failure::failed(format!(
-            "no game from {opening} is over in {MAX_PLIES} moves; use smaller heaps"
-        )));
-    }
-    let mut board = Board::new(&rules.game, opening.clone());
-    while !board.is_over().map_err(Failure::failed)? {
-        let mover = board.mover();
-        let at = mover.index();
-        let go = clocks[at].go(mover, &clocks[mover.other().index()]);
-        let (client, clock) = (&mut *clients[at], &mut clocks[at]);
-        let timeout = clock.allowance().unwrap_or(entries[at].timeout);
-        let search =
-            match client.go(opening, &board.turns, go).and_then(|()| client.wait_for_move(timeout))
-            {
-                Ok(Some(search)) => search,
-                Ok(None) => {
-                    // The process is ended, so that its late move cannot reach another game.
-                    client.stop();
-                    client.quit();
-                    let fault = Fault::Silent { awaited: "bestmove", timeout };
-                    return Ok(Ending::by_fault(mover, &fault, clock));
-                }
-                Err(fault) => return Ok(Ending::by_fault(mover, &fault, clock)),
+        let read = || {
+            let (moves, time) = match text.split_once('/') {
+                Some((moves, time)) => (Some(moves.trim().parse().ok().filter(|&n| n > 0)?), time),
+                None => (None, text),
             };
-        clock.charge(search.time);
-        let Some(turn) = search.best else {
-            // Only our own engine is believed that the rule is faulty, or any entry could end the match.
-            let what = match search.said.error {
-                Some(fault) if entries[at].launch.is_ours() => {
-                    return Err(Failure::bad_input(fault));
-                }
-                Some(error) => format!("(none), but it has a move; it said: {error}"),
-                None => "(none), but it has a move".to_owned(),
-            };
-            return Ok(Ending::illegal(mover, client.last_line(), &what));
+            let (base, increment) = time.split_once('+').unwrap_or((time, "0"));
+            let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
+            let [minutes, seconds, increment] =
+                [minutes, seconds, increment].map(|part| parse_seconds(without_unit(part)).ok());
+            let (base, increment) = (minutes? * 60 + seconds?, increment?);
+            ((base + increment).as_millis() > 0).then_some(Self::PerGame { base, increment, moves })
         };
-        if let Err(IllegalTurn { reason, .. }) = board.play(turn.clone()) {
-            let what = format!("the illegal move {turn}: {reason}");
-            return Ok(Ending::illegal(mover, client.last_line(), &what));
-        }
-        moves.push(Ply::new(turn, &search.said.info, search.time));
+        let advice = "write MOVES/SECONDS+INCREMENT, as in 10+0.1, 1:30 or 40/20";
+        read().with_context(|| format!("{} is not a time control: {advice}", quoted(text)))
     }
-    Ok(Ending::new(rules.play.winner(board.mover()).other(), Termination::Normal, None))
+}
+
+fn without_unit(seconds: &str) -> &str {
+    seconds.trim().strip_suffix(['s', 'S']).unwrap_or(seconds)
+}
+
+/// Reads a time that an engine could meet.
+pub(crate) fn positive_seconds(text: &str) -> Result<Duration> {
+    let time = parse_seconds(text)?;
+    let text = quoted(text);
+    ensure!(time.as_millis() > 0, "{text} is too short: a time is at least 0.001 seconds");
+    Ok(time)
+}
+
+/// What an engine may spend on a move, and what it has left in its game.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clock {
+    pub depth: Option<u64>,
+    pub nodes: Option<u64>,
+    pub control: TimeControl,
+    pub margin: Duration,
+    /// The time left, with the margin included. So the margin is given once, and not for each move.
+    left: Duration,
+    moves_made: u64,
+}
+
+impl Clock {
+    /// The clock at the start of a game.
+    pub fn started(self) -> Self {
+        let time = match self.control {
+            TimeControl::Untimed => Duration::ZERO,
+            // Otherwise `0+1` would leave no time for the first move.
+            TimeControl::PerGame { base: Duration::ZERO, increment, .. } => increment,
+            TimeControl::PerMove(time) | TimeControl::PerGame { base: time, .. } => time,
+        };
+        Self { left: time + self.margin, moves_made: 0, ..self }
+    }
+
+    /// The longest that the next move may take, if it is timed.
+    fn allowance(&self) -> Option<Duration> {
+        (self.control != TimeControl::Untimed).then_some(self.left)
+    }
+
+    fn charge(&mut self, spent: Duration) {
+        self.moves_made += 1;
+        if let TimeControl::PerGame { base, increment, moves } = self.control {
+            let is_new_period = moves.is_some_and(|moves| self.moves_made.is_multiple_of(moves));
+            let gain = increment + if is_new_period { base } else { Duration::ZERO };
+            self.left = self.left.saturating_sub(spent) + gain;
+        }
+    }
+
+    /// The `go` for this clock's player. An opponent with no clock is shown the same times.
+    fn go(&self, mover: Player, opponent: &Self) -> Go {
+        let Self { depth, nodes, control, .. } = *self;
+        let mut go = Go { depth, nodes, ..Go::default() };
+        if let Some(own) = self.shown_times() {
+            let theirs = opponent.shown_times().unwrap_or(own);
+            for (side, times) in [(mover, own), (mover.other(), theirs)] {
+                [go.time[side.index()], go.inc[side.index()]] = times.map(milliseconds).map(Some);
+            }
+            if let TimeControl::PerGame { moves: Some(moves), .. } = control {
+                go.movestogo = Some(moves - self.moves_made % moves);
+            }
+        } else if let TimeControl::PerMove(time) = control {
+            go.movetime = Some(milliseconds(time));
+        } else if nodes.is_none() {
+            go.depth.get_or_insert(DEFAULT_DEPTH);
+        }
+        go
+    }
+
+    /// The time left and the increment, if the game is played on a clock. The time is never 0,
+    /// which some engines take to mean that there is no clock.
+    fn shown_times(&self) -> Option<[Duration; 2]> {
+        let TimeControl::PerGame { increment, .. } = self.control else { return None };
+        Some([self.left.saturating_sub(self.margin).max(Duration::from_millis(1)), increment])
+    }
+}
+
+pub(super) fn milliseconds(time: Duration) -> u64 {
+    time.as_millis() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::protocol::Command;
+
+    fn clock(control: &str) -> Clock {
+        let control = TimeControl::per_game(control).unwrap();
+        Clock { control, margin: MARGIN, ..Clock::default() }.started()
+    }
+
+    fn go(own: &Clock, mover: Player, opponent: &Clock) -> String {
+        Command::Go(own.go(mover, opponent)).to_string()
+    }
+
+    #[test]
+    fn each_side_is_shown_under_its_own_name() {
+        let (mut own, opponent) = (clock("1:30+0.5"), clock("2"));
+        own.charge(Duration::from_secs(10));
+        let expected = "go p1time 2000 p2time 80500 p1inc 0 p2inc 500";
+        assert_eq!(go(&own, Player::P2, &opponent), expected);
+        assert_eq!(go(&clock("inf"), Player::P1, &own), "go depth 6");
+    }
+
+    #[test]
+    fn the_margin_is_spent_once_and_never_shown() {
+        let mut own = clock("1");
+        own.charge(Duration::from_millis(1060));
+        assert_eq!(own.allowance(), Some(Duration::from_millis(40)));
+        assert_eq!(go(&own, Player::P1, &clock("inf")), "go p1time 1 p2time 1 p1inc 0 p2inc 0");
+    }
+
+    #[test]
+    fn the_time_is_added_again_after_each_period() {
+        let (mut own, opponent) = (clock("2/20+1"), clock("5"));
+        for (left, moves) in [(20, 2), (18, 1), (36, 2), (34, 1)] {
+            let expected =
+                format!("go p1time {left}000 p2time 5000 p1inc 1000 p2inc 0 movestogo {moves}");
+            assert_eq!(go(&own, Player::P1, &opponent), expected);
+            own.charge(Duration::from_secs(3));
+        }
+    }
+
+    #[test]
+    fn the_spellings_of_fastchess_are_read() {
+        for (text, limits) in [
+            ("0+1", "p1time 1000 p2time 1000 p1inc 1000 p2inc 1000"),
+            ("10s+0.1s", "p1time 10000 p2time 10000 p1inc 100 p2inc 100"),
+            ("Infinite", "depth 6"),
+        ] {
+            assert_eq!(go(&clock(text), Player::P1, &clock(text)), format!("go {limits}"));
+        }
+    }
+
+    #[test]
+    fn what_is_no_time_control_is_refused() {
+        for text in [
+            "", "0", "0+0", "1ss", "-1", "0/60", "40/", "1.5/2", "1+", "1+x", "nan", "1e30",
+            "1:2:3",
+        ] {
+            assert!(TimeControl::per_game(text).is_err(), "{text}");
+        }
+    }
 }

@@ -1,17 +1,15 @@
-//! The referee. It judges by [`game`](crate::game) alone, and knows an engine only through
-//! [`client`](crate::app::client), so our engine gets no help that another's would not.
+//! The referee. It judges by [`game`](crate::game) alone, and knows an engine only as an
+//! [`engine_process`](crate::app::engine_process), so our engine gets no help that another's would not.
 //!
 //! A match starts in `matches`, which tries each `entry` and works out the `schedule`, less the
-//! games that the `history` of its record file has. It gives the games to workers, which
-//! referee each `game` by its `clock`. The records are added up in `results`, with the
-//! statistics of `elo` and `sprt`, and are printed by `output`. A report adds `feedback`.
+//! `counted_games` that its record file has. It gives the rest to workers, which referee each
+//! `game`. The records are added up in `results`, with their `statistics`, and are printed by
+//! `output`. A report adds `feedback`.
 //!
-//! `check` tests one engine against the protocol.
+//! `conformance` tests one engine against the protocol.
 
-mod clock;
 mod conformance;
 mod counted_games;
-mod elo;
 mod entry;
 mod feedback;
 mod game;
@@ -19,15 +17,15 @@ mod matches;
 mod output;
 mod results;
 mod schedule;
-mod sprt;
+mod statistics;
 
-pub use clock::positive_seconds;
-pub(crate) use conformance::{CheckResult, CheckResults, check_engine};
+pub(crate) use conformance::{CheckResult, check_engine, needs_fen};
 pub(crate) use counted_games::History;
 pub use entry::{Entry, read_roster};
-pub(crate) use feedback::{Feedback, Reviewer};
+pub(crate) use feedback::Feedback;
+pub(crate) use game::positive_seconds;
 pub(crate) use matches::run_match;
 pub(crate) use output::OutputArgs;
 pub(crate) use results::{Summary, Tally};
 pub(crate) use schedule::{Match, Openings};
-pub(crate) use sprt::Sprt;
+pub(crate) use statistics::Sprt;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::entry::stderr_below;
 use super::feedback::{Blunder, Blunders, Forfeit, Forfeits, Moment};
 use super::results::{PairingResult, Standing, Summary, WinsAndLosses};
-use crate::app::program::json_line;
+use crate::app::program::{json_line, output_width};
 use crate::app::record::{Excluded, Termination};
 use crate::game::{escape_controls, join_list, pluralize};
 
@@ -46,73 +47,68 @@ impl OutputArgs {
         if self.json {
             out = json_line(summary)?.into_bytes();
         } else if self.csv {
-            let rows = summary
-                .blunders
-                .as_ref()
-                .map_or_else(|| standings_csv(summary), |it| blunders_csv(summary, it));
+            let blunders = summary.blunders.as_ref().map(|engines| blunders_csv(summary, engines));
             let mut csv = csv::Writer::from_writer(&mut out);
-            rows.iter().try_for_each(|row| csv.write_record(row))?;
+            for row in blunders.unwrap_or_else(|| standings_csv(summary)) {
+                csv.write_record(row)?;
+            }
         } else {
-            self.write_text(&mut out, summary)?;
+            let paragraphs = self.paragraphs(summary).into_iter().filter(|it| !it.is_empty());
+            writeln!(out, "{}", paragraphs.format("\n\n"))?;
         }
         io::stdout().write_all(&out)
     }
 
-    fn write_text(self, out: &mut Vec<u8>, summary: &Summary) -> io::Result<()> {
-        if summary.games == 0 {
-            writeln!(out, "No games.")?;
-            return write_absences(out, summary);
+    /// The text for people. A paragraph that has nothing to say is empty.
+    fn paragraphs(self, summary: &Summary) -> Vec<String> {
+        let Summary { games, pairings, is_of_one_engine, .. } = summary;
+        if *games == 0 {
+            return vec!["No games.".to_owned(), absences(summary)];
         }
-        writeln!(
-            out,
-            "{} of {}",
-            pluralize(summary.games, "game"),
-            escape_controls(&join_list(&summary.rules, "and"))
-        )?;
+        let rules = escape_controls(&join_list(&summary.rules, "and"));
+        let mut text = vec![format!("{} of {rules}", pluralize(*games, "game"))];
         let (ranked, is_tournament) = (summary.ranked(), summary.engines.len() > 2);
-        if is_tournament || summary.is_of_one_engine {
+        let is_match = !(is_tournament || *is_of_one_engine);
+        if is_match {
+            text.push(match_table(summary));
+        } else {
             let has_groups = ranked.iter().any(|engine| engine.group > Some(1));
             for engines in ranked.chunk_by(|a, b| !has_groups || a.group == b.group) {
-                if let Some(group) = engines[0].group.filter(|_| has_groups) {
-                    write!(out, "\nGroup {group}, which no game links to another:\n")?;
-                }
-                write!(out, "\n{}", aligned(&ranked_table(engines), 1, 2))?;
+                let group = engines[0].group.filter(|_| has_groups);
+                text.extend(group.map(|it| format!("Group {it}, which no game links to another:")));
+                text.push(ranked_table(engines));
             }
-        } else {
-            write!(out, "\n{}", aligned(&match_table(summary), 0, 2))?;
         }
-        write_absences(out, summary)?;
-        if is_tournament {
-            write_crosstable(out, &ranked, &summary.pairings)?;
-        }
-        if self.pairings || !(is_tournament || summary.is_of_one_engine) {
-            summary.pairings.iter().try_for_each(|pairing| write_pairing(out, pairing))?;
-        } else if summary.is_of_one_engine {
+        text.push(absences(summary));
+        text.extend(is_tournament.then(|| crosstable(&ranked, pairings)));
+        if self.pairings || is_match {
+            text.extend(pairings.iter().filter_map(pairing_text));
+        } else if *is_of_one_engine {
             let mut rows = vec![row!["Opponent", "Wins", "Losses"]];
-            rows.extend(
-                summary.pairings.iter().map(|it| row![escape_controls(&it.engines[1]); it.wins]),
-            );
-            write!(out, "\n{}", aligned(&rows, 0, 2))?;
+            rows.extend(pairings.iter().map(|it| row![escape_controls(&it.engines[1]); it.wins]));
+            text.push(aligned(&rows, 0, "  "));
         }
-        summary.sprt.iter().try_for_each(|sprt| write!(out, "\n{sprt}\n"))?;
-        summary.forfeits.iter().flatten().try_for_each(|engine| write_forfeits(out, engine))?;
-        summary.blunders.iter().try_for_each(|engines| write_blunders(out, engines))
+        text.extend(summary.sprt.as_ref().map(ToString::to_string));
+        text.extend(summary.forfeits.iter().flatten().map(first_forfeits));
+        text.extend(summary.blunders.as_deref().map(blunder_table));
+        text.extend(summary.blunders.iter().flatten().filter_map(smallest_blunders));
+        text
     }
 }
 
-/// Rows of equal length as text, with `gap` spaces between columns. The column of `names` is set to
+/// Rows of equal length as text, with `gap` between columns. The column of `names` is set to
 /// the left, and the figures to the right.
-fn aligned(rows: &[Row], names: usize, gap: usize) -> String {
+fn aligned(rows: &[Row], names: usize, gap: &str) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
     let line = |row: &Row| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
+        let mut cells = row.iter().enumerate().map(|(column, cell)| {
             let padding = " ".repeat(widths[column] - cell.width());
             if column == names { format!("{cell}{padding}") } else { padding + cell }
         });
-        cells.collect::<Row>().join(&" ".repeat(gap)) + "\n"
+        cells.join(gap)
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(line).join("\n")
 }
 
 fn percentage(part: u64, whole: u64) -> String {
@@ -120,7 +116,7 @@ fn percentage(part: u64, whole: u64) -> String {
 }
 
 /// The table of a match: wins and losses by side, and by each way in which games ended.
-fn match_table(summary: &Summary) -> Vec<Row> {
+fn match_table(summary: &Summary) -> String {
     let endings = || summary.terminations.keys();
     let mut rows = vec![row!["Engine", "Wins", "Losses", "Score", "As p1", "As p2"; endings()]];
     for engine @ Standing { name, total, p1, p2, .. } in &summary.engines {
@@ -128,11 +124,11 @@ fn match_table(summary: &Summary) -> Vec<Row> {
         let by_ending = endings().map(|&ending| engine.ended_by(ending));
         rows.push(row![escape_controls(name), total.wins, total.losses, score, p1, p2; by_ending]);
     }
-    rows
+    aligned(&rows, 0, "  ")
 }
 
 /// The table of a tournament, with a column for each kind of forfeit that these engines made.
-fn ranked_table(ranked: &[&Standing]) -> Vec<Row> {
+fn ranked_table(ranked: &[&Standing]) -> String {
     let occurs = |&kind: &Termination| ranked.iter().any(|engine| engine.ended_by(kind).losses > 0);
     let kinds: Vec<Termination> = FORFEITS.into_iter().filter(occurs).collect();
     let mut rows =
@@ -146,65 +142,50 @@ fn ranked_table(ranked: &[&Standing]) -> Vec<Row> {
         let forfeits = kinds.iter().map(|&kind| engine.ended_by(kind).losses);
         rows.push(row![rank, name, total.games(), wins, losses, score, elo, margin; forfeits]);
     }
-    rows
+    aligned(&rows, 1, "  ")
 }
 
 /// A line for each engine that was withdrawn or left out.
-fn write_absences(out: &mut Vec<u8>, summary: &Summary) -> io::Result<()> {
+fn absences(summary: &Summary) -> String {
     let withdrawn = summary.engines.iter().filter(|engine| engine.unplayed > 0).map(|engine| {
         let (name, games) = (escape_controls(&engine.name), pluralize(engine.unplayed, "game"));
-        format!("{name} was withdrawn for its forfeits, and lost {games} without playing.\n")
+        format!("{name} was withdrawn for its forfeits, and lost {games} without playing.")
     });
     let excluded = summary.excluded.iter().map(|Excluded { name, reason, stderr }| {
         let stderr =
             if summary.is_of_one_engine { stderr_below(reason, stderr) } else { String::new() };
-        format!("{} was left out: {}{stderr}\n", escape_controls(name), escape_controls(reason))
+        format!("{} was left out: {}{stderr}", escape_controls(name), escape_controls(reason))
     });
-    let lines: String = withdrawn.chain(excluded).collect();
-    if lines.is_empty() { Ok(()) } else { write!(out, "\n{lines}") }
+    withdrawn.chain(excluded).join("\n")
 }
 
-fn write_crosstable(
-    out: &mut Vec<u8>,
-    ranked: &[&Standing],
-    pairings: &[PairingResult],
-) -> io::Result<()> {
-    let columns = std::env::var("COLUMNS").ok().and_then(|text| text.parse().ok());
-    let terminal = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-    let width = terminal.or(columns).unwrap_or(DEFAULT_WIDTH);
+fn crosstable(ranked: &[&Standing], pairings: &[PairingResult]) -> String {
+    const TOO_WIDE: &str = "The crosstable is too wide to show; --pairings lists its results.";
+    let width = output_width().unwrap_or(DEFAULT_WIDTH);
     // Each engine needs two columns at the least, which spares building a huge table in vain.
-    let table = (2 * ranked.len() <= width).then(|| aligned(&crosstable(ranked, pairings), 1, 1));
-    match table.filter(|table| table.lines().all(|line| line.width() <= width)) {
-        Some(table) => write!(out, "\nWins of each row against each column:\n\n{table}"),
-        None => {
-            writeln!(out, "\nThe crosstable is too wide to show; --pairings lists its results.")
-        }
+    if 2 * ranked.len() > width {
+        return TOO_WIDE.to_owned();
     }
-}
-
-fn crosstable(ranked: &[&Standing], pairings: &[PairingResult]) -> Vec<Row> {
     let mut wins = HashMap::new();
     for PairingResult { engines: [a, b], wins: [of_a, of_b], .. } in pairings {
-        wins.extend([((a, b), of_a), ((b, a), of_b)]);
+        wins.extend([((a, b), of_a.to_string()), ((b, a), of_b.to_string())]);
     }
     let mut rows = vec![row!["", ""; (1..=ranked.len())]];
     for (number, Standing { name, .. }) in (1..).zip(ranked) {
-        let cells = ranked.iter().map(|opponent| wins.get(&(name, &opponent.name)));
-        let cells = cells.map(|wins| wins.map_or(".".to_owned(), ToString::to_string));
+        let cells = ranked.iter().map(|it| wins.get(&(name, &it.name)).map_or(".", String::as_str));
         rows.push(row![number, escape_controls(name); cells]);
     }
-    rows
+    match aligned(&rows, 1, " ") {
+        table if table.lines().any(|line| line.width() > width) => TOO_WIDE.to_owned(),
+        table => format!("Wins of each row against each column:\n\n{table}"),
+    }
 }
 
-fn write_pairing(out: &mut Vec<u8>, pairing: &PairingResult) -> io::Result<()> {
-    let PairingResult { engines: [first, second], won, split, lost, repeated, elo, .. } = pairing;
-    let Some(elo) = elo else { return Ok(()) };
-    let (first, second, pairs) =
-        (escape_controls(first), escape_controls(second), pluralize(won + split + lost, "pair"));
-    write!(out, "\n{first} against {second}: {pairs}, {won} won, {split} split, {lost} lost")?;
-    if *repeated > 0 {
-        write!(out, "; {repeated} not counted, as repeats")?;
-    }
+fn pairing_text(pairing: &PairingResult) -> Option<String> {
+    let PairingResult { won, split, lost, repeated, .. } = *pairing;
+    let (elo, names) = (pairing.elo?, escape_controls(&pairing.engines.join(" against ")));
+    let pairs = pluralize(won + split + lost, "pair");
+    let repeats = (repeated > 0).then(|| format!("; {repeated} not counted, as repeats"));
     let estimate = match (elo.difference, elo.margin, elo.low, elo.high) {
         (Some(difference), Some(margin), ..) => format!("{difference:+.1} ± {margin:.1}"),
         (Some(difference), _, Some(low), _) => format!("{difference:+.1}, at least {low:+.1}"),
@@ -218,55 +199,55 @@ fn write_pairing(out: &mut Vec<u8>, pairing: &PairingResult) -> io::Result<()> {
         99.9.. => "over 99.9".to_owned(),
         percent => format!("{percent:.1}"),
     };
-    writeln!(out, "\n  Elo {estimate} (95%), likelihood of superiority {likelihood}%")
+    Some(format!(
+        "{names}: {pairs}, {won} won, {split} split, {lost} lost{}\n  \
+         Elo {estimate} (95%), likelihood of superiority {likelihood}%",
+        repeats.unwrap_or_default()
+    ))
 }
 
-fn write_forfeits(out: &mut Vec<u8>, Forfeits { name, examples }: &Forfeits) -> io::Result<()> {
-    writeln!(out, "\nFirst forfeits of {}:", escape_controls(name))?;
+fn first_forfeits(Forfeits { name, examples }: &Forfeits) -> String {
+    let mut lines = vec![format!("First forfeits of {}:", escape_controls(name))];
     for Forfeit { moment, termination, reason, sent, stderr } in examples {
         let Moment { position, rules, index, ply, .. } = moment;
         let reason = reason.as_deref().unwrap_or("forfeited");
         let (reason, stderr) = (escape_controls(reason), stderr_below(reason, stderr));
         let place = format!("{termination}; {rules}, game {index}, move {ply}");
-        writeln!(out, "  in {position} it {reason} ({place}){stderr}")?;
-        sent.iter().try_for_each(|line| writeln!(out, "    < {}", escape_controls(line)))?;
+        lines.push(format!("  in {position} it {reason} ({place}){stderr}"));
+        lines.extend(sent.iter().map(|line| format!("    < {}", escape_controls(line))));
     }
-    Ok(())
+    lines.join("\n")
 }
 
-fn write_blunders(out: &mut Vec<u8>, engines: &[Blunders]) -> io::Result<()> {
+/// ` within 3 plies`, if moves were judged to a depth.
+fn within(depth: Option<u64>) -> String {
+    depth.map(|depth| format!(" within {}", pluralize(depth, "ply"))).unwrap_or_default()
+}
+
+fn blunder_table(engines: &[Blunders]) -> String {
     let depth = engines.first().and_then(|engine| engine.depth);
-    let within =
-        depth.map(|depth| format!(" within {}", pluralize(depth, "ply"))).unwrap_or_default();
-    let won = if depth.is_some() { format!("Won{within}") } else { "In won positions".to_owned() };
+    let won = depth.map_or("In won positions".to_owned(), |_| format!("Won{}", within(depth)));
     let mut rows = vec![row!["Engine", "Moves", won, "Blunders", "Rate", "Unproved"]];
     for engine @ Blunders { name, moves, won, count, unproved, .. } in engines {
-        rows.push(row![
-            escape_controls(name),
-            moves,
-            won,
-            count,
-            percentage(*count, engine.chances()),
-            unproved
-        ]);
+        let rate = percentage(*count, engine.chances());
+        rows.push(row![escape_controls(name), moves, won, count, rate, unproved]);
     }
-    write!(out, "\n{}", aligned(&rows, 0, 2))?;
-    for engine in engines.iter().filter(|engine| !engine.examples.is_empty()) {
-        writeln!(out, "\nSmallest blunders of {}:", escape_controls(&engine.name))?;
-        for Blunder { moment, played, right, right_wins, .. } in &engine.examples {
-            let Moment { position, rules, index, ply, .. } = moment;
-            let error = if *right_wins {
-                format!("where {right} wins{within}")
-            } else {
-                format!("which loses{within}, where {right} does not")
-            };
-            writeln!(
-                out,
-                "  in {position} it played {played}, {error} ({rules}, game {index}, move {ply})"
-            )?;
-        }
-    }
-    Ok(())
+    aligned(&rows, 0, "  ")
+}
+
+fn smallest_blunders(Blunders { name, examples, depth, .. }: &Blunders) -> Option<String> {
+    let within = within(*depth);
+    let mut lines = examples.iter().map(|Blunder { moment, played, right, right_wins, .. }| {
+        let Moment { position, rules, index, ply, .. } = moment;
+        let error = if *right_wins {
+            format!("where {right} wins{within}")
+        } else {
+            format!("which loses{within}, where {right} does not")
+        };
+        format!("  in {position} it played {played}, {error} ({rules}, game {index}, move {ply})")
+    });
+    let heading = format!("Smallest blunders of {}:", escape_controls(name));
+    (!examples.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
 }
 
 fn standings_csv(summary: &Summary) -> Vec<Row> {
@@ -294,20 +275,12 @@ fn blunders_csv(summary: &Summary, engines: &[Blunders]) -> Vec<Row> {
         let Blunders { name, moves, count, won, unproved, .. } = engine;
         let rate = (engine.chances() > 0).then(|| *count as f64 / engine.chances() as f64);
         let forfeits: u64 = FORFEITS.iter().map(|&kind| standing.ended_by(kind).losses).sum();
-        rows.push(row![
-            as_text(name),
-            moves,
-            count,
-            won,
-            unproved,
-            decimal(rate, 4),
-            forfeits,
-            status(standing)
-        ]);
+        let (name, rate) = (as_text(name), decimal(rate, 4));
+        rows.push(row![name, moves, count, won, unproved, rate, forfeits, status(standing)]);
     }
-    rows.extend(
-        summary.excluded.iter().map(|it| row![as_text(&it.name), 0, 0, 0, 0, "", 0, "excluded"]),
-    );
+    for Excluded { name, .. } in &summary.excluded {
+        rows.push(row![as_text(name), 0, 0, 0, 0, "", 0, "excluded"]);
+    }
     rows
 }
 

@@ -1,19 +1,20 @@
 //! What many records add up to. A match and a report share all of it, so they say the same.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, hash_map};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use anyhow::{Result, bail};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
 use super::counted_games::hash;
-use super::elo::{Elo, HeadToHead, OPENING_BUCKETS, fit_ratings};
 use super::feedback::{Blunders, Feedback, Forfeits};
-use super::sprt::Sprt;
-use crate::app::record::{Excluded, Record, Termination};
+use super::statistics::{Elo, HeadToHead, OPENING_BUCKETS, Sprt, fit_ratings};
+use crate::app::program::warn;
+use crate::app::record::{Excluded, Lineup, Record, Termination};
 use crate::game::{Player, escape_controls, join_list, quoted};
 
 /// The results of a match or a report, which are also its JSON.
@@ -40,9 +41,7 @@ pub(crate) struct Summary {
 impl Summary {
     /// The engines of each group in turn, from the best to the worst.
     pub(super) fn ranked(&self) -> Vec<&Standing> {
-        let mut ranked: Vec<&Standing> = self.engines.iter().collect();
-        ranked.sort_by_key(|engine| (engine.group.is_none(), engine.group, engine.rank));
-        ranked
+        self.engines.iter().sorted_by_key(|it| (it.group.is_none(), it.group, it.rank)).collect()
     }
 
     /// Leaves out all but the games of one engine. It keeps its rank and rating among all.
@@ -67,9 +66,10 @@ impl Summary {
     }
 
     /// Adds the feedback for each of its engines.
-    pub fn add_feedback(&mut self, feedback: Feedback) {
-        let names: Vec<&String> = self.engines.iter().map(|engine| &engine.name).collect();
-        (self.forfeits, self.blunders) = feedback.for_engines(&names);
+    pub fn add_feedback(&mut self, mut feedback: Feedback) {
+        let names = self.engines.iter().map(|engine| &engine.name);
+        self.forfeits = feedback.forfeits_of(names.clone());
+        self.blunders = feedback.blunders_of(names);
     }
 }
 
@@ -178,7 +178,7 @@ fn those_with_a_pair<S: Serializer>(pairings: &[PairingResult], to: S) -> Result
 /// they first appear, and each key of two engines has the lower first.
 #[derive(Debug, Default)]
 pub(crate) struct Tally {
-    games: u64,
+    pub games: u64,
     rules: BTreeSet<String>,
     engines: IndexMap<String, Standing>,
     head_to_heads: BTreeMap<[usize; 2], HeadToHead>,
@@ -194,15 +194,11 @@ impl Tally {
         Self { sprt, ..Self::default() }
     }
 
-    /// Lists these engines first and in this order, whether or not they have played.
-    pub fn list_engines<'a>(&mut self, names: impl IntoIterator<Item = &'a String>) {
-        for (place, name) in names.into_iter().enumerate() {
+    /// Lists the engines of these lineups first and in their order, whether or not they have played.
+    pub fn list_engines<'a>(&mut self, lineups: impl IntoIterator<Item = &'a Lineup>) {
+        for (place, name) in lineups.into_iter().flat_map(|it| it.engines.iter().enumerate()) {
             self.number(name, (0, 0, place));
         }
-    }
-
-    pub fn games(&self) -> u64 {
-        self.games
     }
 
     pub fn engine_count(&self) -> usize {
@@ -270,108 +266,88 @@ impl Tally {
         self.engines.insert_full(name.to_owned(), engine).0
     }
 
-    /// A warning, if many games repeat earlier ones.
-    pub fn repeat_warning(&self) -> Option<String> {
-        let (repeated, games) = (self.repeats.repeated_games, self.games);
-        let has_pairs = self.head_to_heads.values().any(|it| it.pairs != [0; 3]);
-        (has_pairs && repeated >= (games / 20).max(1)).then(|| {
-            format!(
-                "at least {repeated} of the {games} games repeat an earlier one move for move, so \
-                 they are not independent; an opening that always gives the same two games counts \
-                 once in the statistics, which need more openings"
-            )
-        })
-    }
-
-    /// The running score in one line: the wins of each engine, or of the leaders if there are many.
-    pub fn score_line(&self) -> impl fmt::Display {
-        const MAX_SHOWN: usize = 3;
-        fmt::from_fn(|f| {
-            let mut shown: Vec<&Standing> = self.engines.values().collect();
-            if shown.len() > MAX_SHOWN {
-                shown.sort_by_key(|engine| Reverse(engine.total.wins));
-                shown.truncate(MAX_SHOWN);
-                f.write_str("leading: ")?;
-            }
-            let scores =
-                shown.iter().map(|it| format!("{} {}", escape_controls(&it.name), it.total.wins));
-            let parts: Vec<String> = scores.chain(self.sprt.as_ref().map(Sprt::standing)).collect();
-            f.write_str(&parts.join(", "))
-        })
-    }
-
-    /// The results, with each engine's rating, group and rank.
+    /// The results, with each engine's rating, group and rank. It warns if many games are repeats.
     pub fn summary(self, excluded: Vec<Excluded>) -> Summary {
         let Self { games, rules, engines, head_to_heads, repeats, sprt, .. } = self;
-        let mut engines: Vec<Standing> = engines.into_values().collect();
+        let repeats = repeats.repeated_games;
+        if repeats >= (games / 20).max(1) && head_to_heads.values().any(|it| it.pairs != [0; 3]) {
+            warn(format_args!(
+                "at least {repeats} of the {games} games repeat an earlier one move for move, so \
+                 they are not independent; an opening that always gives the same two games counts \
+                 once in the statistics, which need more openings"
+            ));
+        }
+        let mut engines = engines.into_values().collect_vec();
+        let ratings = fit_ratings(engines.len(), &head_to_heads);
         // Rounding makes equal results give equal ratings, in whatever order they were added up.
         let rounded = |elo: f64| (elo * 100.0).round() / 100.0 + 0.0;
-        for (rating, engine) in
-            fit_ratings(engines.len(), &head_to_heads).into_iter().zip(&mut engines)
-        {
+        for (engine, rating) in engines.iter_mut().zip(ratings) {
             (engine.elo, engine.margin) =
                 rating.map(|it| (rounded(it.elo), rounded(it.margin))).unzip();
         }
         // An SPRT is of the engine that came first, so the rest must be told in the same order.
         let place = |number: usize| (sprt.is_none().then(|| engines[number].first_seen), number);
-        let mut meetings: Vec<_> = head_to_heads.iter().collect();
-        meetings.sort_by_key(|&(&[a, b], _)| (place(a).min(place(b)), place(a).max(place(b))));
-        let pairings = meetings.into_iter().map(|(&[a, b], head_to_head)| {
-            let pairing =
-                PairingResult::new([a, b].map(|it| engines[it].name.clone()), head_to_head);
-            if place(a) < place(b) { pairing } else { pairing.reversed() }
-        });
-        let pairings: Vec<_> = pairings.collect();
+        let pairings = head_to_heads
+            .iter()
+            .sorted_by_key(|&(&[a, b], _)| (place(a).min(place(b)), place(a).max(place(b))))
+            .map(|(&[a, b], games)| {
+                let pairing = PairingResult::new([a, b].map(|it| engines[it].name.clone()), games);
+                if place(a) < place(b) { pairing } else { pairing.reversed() }
+            })
+            .collect_vec();
         if sprt.is_none() {
             engines.sort_by_key(|engine| engine.first_seen);
         }
-        assign_groups(&mut engines, &pairings);
-        assign_ranks(&mut engines);
+        rank_in_groups(&mut engines, &pairings);
 
         let mut terminations = BTreeMap::new();
         for (&ending, games) in engines.iter().flat_map(|engine| &engine.terminations) {
             *terminations.entry(ending).or_default() += games.losses;
         }
-        let repeats = repeats.repeated_games;
         let rest = Summary::default();
         Summary { games, rules, engines, terminations, pairings, repeats, excluded, sprt, ..rest }
     }
 }
 
-/// Numbers the sets of engines that games link. Nothing compares the engines of different sets.
-fn assign_groups(engines: &mut [Standing], pairings: &[PairingResult]) {
-    let mut opponents: HashMap<&String, Vec<&String>> = HashMap::new();
-    for PairingResult { engines: [a, b], .. } in pairings {
-        opponents.entry(a).or_default().push(b);
-        opponents.entry(b).or_default().push(a);
-    }
-    let (mut groups, mut count) = (HashMap::new(), 0);
-    for engine in engines {
-        let mut reached: Vec<&String> =
-            opponents.get_key_value(&engine.name).map(|it| *it.0).into_iter().collect();
-        count += reached.len();
-        while let Some(name) = reached.pop() {
-            groups.insert(name, count);
-            reached.extend(opponents.remove(name).unwrap_or_default());
+/// The running score in one line: the wins of each engine, or of the leaders if there are many.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_SHOWN: usize = 3;
+        let mut shown = self.engines.values().collect_vec();
+        if shown.len() > MAX_SHOWN {
+            shown.sort_by_key(|engine| Reverse(engine.total.wins));
+            shown.truncate(MAX_SHOWN);
+            f.write_str("leading: ")?;
         }
-        engine.group = groups.get(&engine.name).copied();
+        let wins =
+            shown.iter().map(|it| format!("{} {}", escape_controls(&it.name), it.total.wins));
+        f.write_str(&wins.chain(self.sprt.as_ref().map(Sprt::standing)).join(", "))
     }
 }
 
-/// Ranks the engines of each group by rating, or by score if there are too many to rate. Equal
-/// engines share a rank.
-fn assign_ranks(engines: &mut [Standing]) {
-    let strength = |engine: &Standing| engine.elo.or(engine.total.score()).unwrap_or(0.0);
-    let mut strengths: HashMap<usize, Vec<f64>> = HashMap::new();
-    for (group, engine) in engines.iter().filter_map(|engine| Some((engine.group?, engine))) {
-        strengths.entry(group).or_default().push(strength(engine));
-    }
-    for group in strengths.values_mut() {
-        group.sort_by(|a, b| b.total_cmp(a));
-    }
-    for engine in engines {
-        let stronger = |group| strengths[&group].partition_point(|&other| other > strength(engine));
-        engine.rank = engine.group.map(|group| 1 + stronger(group));
+/// Numbers the groups of engines that games link, as nothing compares the engines of different
+/// groups. Each is ranked by rating, or by score if there are too many to rate. Equals share a rank.
+fn rank_in_groups(engines: &mut [Standing], pairings: &[PairingResult]) {
+    let places: HashMap<&String, usize> = engines.iter().map(|it| &it.name).zip(0..).collect();
+    let meetings = pairings.iter().map(|it| it.engines.each_ref().map(|name| places[name]));
+    let mut opponents = meetings.flat_map(|[a, b]| [(a, b), (b, a)]).into_group_map();
+    let strengths =
+        engines.iter().map(|it| it.elo.or(it.total.score()).unwrap_or(0.0)).collect_vec();
+    let mut groups = 0;
+    for first in 0..engines.len() {
+        let (mut group, mut reached) = (Vec::new(), vec![first]);
+        while let Some(place) = reached.pop() {
+            if let Some(others) = opponents.remove(&place) {
+                group.push(place);
+                reached.extend(others);
+            }
+        }
+        groups += usize::from(!group.is_empty());
+        group.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
+        for &place in &group {
+            let stronger = group.partition_point(|&other| strengths[other] > strengths[place]);
+            (engines[place].group, engines[place].rank) = (Some(groups), Some(1 + stronger));
+        }
     }
 }
 
@@ -380,20 +356,13 @@ const MAX_GAMES: usize = 4096;
 /// How many openings are remembered, counting each once for every two engines that play it.
 const MAX_OPENINGS: usize = 100_000;
 
-/// The last pair that an opening gave, and how many copies of it have followed.
-#[derive(Debug)]
-struct LastPair {
-    hash: u64,
-    wins: u8,
-    copies: u32,
-}
-
 /// Finds games that repeat earlier ones. Engines that use no chance play the same games whenever
 /// they get the same opening, and such a copy is no new evidence of their strength.
 #[derive(Debug, Default)]
 struct Repeats {
     games: HashSet<u64>,
-    last_pairs: HashMap<u64, LastPair>,
+    /// For each opening: the hash of its last pair, that pair's wins, and how many copies followed.
+    last_pairs: HashMap<u64, (u64, u8, u32)>,
     /// How many games repeated an earlier one.
     repeated_games: u64,
     /// How many of the latest pairs were all copies.
@@ -414,20 +383,16 @@ impl Repeats {
     /// A copy of the opening's last pair is held back. If the opening later gives another pair,
     /// the copies came by chance, and then they do count.
     fn add_pair(&mut self, opening: u64, pair: u64, wins: u8, independent: &mut [u64; 3]) {
-        let (new, has_room) =
-            (LastPair { hash: pair, wins, copies: 0 }, self.last_pairs.len() < MAX_OPENINGS);
-        match self.last_pairs.entry(opening) {
-            hash_map::Entry::Occupied(mut last) if last.get().hash == pair => {
-                last.get_mut().copies = last.get().copies.saturating_add(1);
+        if let Some((last_pair, last_wins, copies)) = self.last_pairs.get_mut(&opening) {
+            if *last_pair == pair {
+                *copies = copies.saturating_add(1);
                 self.copies_in_a_row += 1;
                 return;
             }
-            hash_map::Entry::Occupied(mut last) => {
-                let old = last.insert(new);
-                independent[usize::from(old.wins)] += u64::from(old.copies);
-            }
-            hash_map::Entry::Vacant(place) if has_room => drop(place.insert(new)),
-            hash_map::Entry::Vacant(_) => {}
+            independent[usize::from(*last_wins)] += u64::from(*copies);
+            (*last_pair, *last_wins, *copies) = (pair, wins, 0);
+        } else if self.last_pairs.len() < MAX_OPENINGS {
+            self.last_pairs.insert(opening, (pair, wins, 0));
         }
         self.copies_in_a_row = 0;
         independent[usize::from(wins)] += 1;

@@ -12,20 +12,21 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 
 use super::entry::Entry;
 use super::game::Board;
-use super::sprt::Sprt;
+use super::statistics::Sprt;
 use crate::app::files::open_input;
 use crate::app::parallel::{Fingerprint, Shard};
 use crate::app::program::warn;
-use crate::app::record::Lineup;
+use crate::app::record::{Excluded, Lineup};
 use crate::game::{Game, Position, PositionList, Rules, pluralize};
 use crate::search::random::Random;
 
-/// How many pairs two engines play on end. A change of opponent starts a new process, and so it
+/// How many games two engines play on end. A change of opponent starts a new process, and so it
 /// should be rare, but a long tournament should still advance evenly.
-const PAIRS_ON_END: u64 = 16;
+const GAMES_ON_END: u64 = 32;
 
 /// A match between two engines, or a tournament between more. The fields are those of `nim match`.
 #[derive(Debug)]
@@ -49,11 +50,25 @@ pub(crate) struct Match {
 }
 
 impl Match {
-    /// The lineup of the entries at these `places`, where `names` has the name of every entry.
+    /// The places of the entries that can play.
+    pub(super) fn working(&self) -> Vec<usize> {
+        self.entries.iter().positions(|entry| entry.excluded.is_none()).collect()
+    }
+
+    pub(super) fn excluded(&self) -> Vec<Excluded> {
+        self.entries.iter().filter_map(|entry| entry.excluded.clone()).collect()
+    }
+
+    /// The place of the entry of each name.
+    pub(super) fn places(&self) -> HashMap<&str, usize> {
+        self.entries.iter().map(|entry| entry.name.as_str()).zip(0..).collect()
+    }
+
+    /// The lineup of the entries at these `places`.
     ///
     /// Its hash must never change, or old files could not be resumed. The number of games and the
     /// shard are left out of it, so that a match can be lengthened and merged.
-    pub(super) fn lineup(&self, places: &[usize], names: &[String]) -> Lineup {
+    pub(super) fn lineup(&self, places: &[usize]) -> Lineup {
         let Rules { game, play } = &self.rules;
         let seeds = self.seeds.map(|seeds| places.iter().filter(|&&place| place < seeds).count());
         let hash = Fingerprint::default().text(&game.to_string()).text(&play.to_string());
@@ -64,15 +79,14 @@ impl Match {
             Openings::Drawn { .. } => hash.text("drawn"),
         };
         let hash = seeds.map_or(hash, |seeds| hash.text("gauntlet").number(seeds as u64));
-        let engines = places.iter().map(|&place| names[place].clone()).collect();
+        let engines = places.iter().map(|&place| self.entries[place].name.clone()).collect();
         Lineup { match_id: format!("{:016x}", hash.0), engines, seeds }
     }
 }
 
 /// The pairings of a lineup, as places in it, in the order of a round.
 pub(super) fn round_of(lineup: &Lineup) -> impl Iterator<Item = [usize; 2]> {
-    let size = lineup.engines.len();
-    let all = (0..size).flat_map(move |a| (a + 1..size).map(move |b| [a, b]));
+    let all = (0..lineup.engines.len()).array_combinations();
     all.filter(|&[a, b]| lineup.seeds.is_none_or(|seeds| a < seeds && seeds <= b))
 }
 
@@ -85,6 +99,13 @@ pub(super) struct Pairing<'a> {
     /// The number of their pair in the first round.
     first_pair: u64,
     pairs_in_round: u64,
+}
+
+impl Pairing<'_> {
+    /// The number of their pair in a round.
+    fn pair(&self, round: u64) -> u64 {
+        round * self.pairs_in_round + self.first_pair
+    }
 }
 
 /// The pairings of the last lineup.
@@ -112,66 +133,44 @@ pub(super) struct PlannedGame<'a> {
     pub index: u64,
     /// The number of its opening.
     pub round: u64,
-    /// The places in the match's entries of `p1` and `p2`.
-    pub players: [usize; 2],
+    /// The names of `p1` and `p2`.
+    pub names: [&'a str; 2],
 }
 
-/// The games of one shard.
-#[derive(Debug)]
-pub(super) struct Schedule<'a> {
-    /// For each pairing that the shard has: its first game, how many rounds later its next pair
-    /// comes, and how many pairs a round has.
-    firsts: Vec<(PlannedGame<'a>, u64, u64)>,
+/// How many games a shard has, of `games` for each pairing, and those games in the order in which to
+/// play them. Each pairing first plays one pair, so that every engine soon has a game. After that it
+/// plays several on end.
+pub(super) fn schedule(
+    lineups: &[Lineup],
     games: u64,
-}
-
-impl<'a> Schedule<'a> {
-    /// `names` has the name of each of the match's entries.
-    pub fn new(lineups: &'a [Lineup], names: &[String], games: u64, shard: Shard) -> Self {
-        let places: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-        let rounds = 0..games.div_ceil(2).min(shard.of);
-        let firsts = pairings(lineups).into_iter().filter_map(|pairing| {
-            let Pairing { match_id, names, first_pair, pairs_in_round } = pairing;
-            let pair = |round: u64| round * pairs_in_round + first_pair;
-            let round = rounds.clone().find(|&round| shard.holds(pair(round)))?;
-            let step = rounds.clone().skip(1).find(|step| shard.holds(pair(round + step)));
-            let players = names.map(|name| places[name]);
-            let first = PlannedGame { match_id, index: 2 * pair(round), round, players };
-            Some((first, step.unwrap_or(shard.of), pairs_in_round))
-        });
-        Self { firsts: firsts.collect(), games }
-    }
-
-    /// The games, in the order in which to play them. Each pairing first plays one pair, so that
-    /// every engine soon has a game. After that it plays several on end.
-    pub fn games(&self) -> impl Iterator<Item = PlannedGame<'a>> + Send {
-        let most = self.firsts.iter().map(|it| self.count(it.0.round, it.1).div_ceil(2)).max();
-        let later = (1..most.unwrap_or(0)).step_by(PAIRS_ON_END as usize);
-        let turns = std::iter::once(0..1).chain(later.map(|start| start..start + PAIRS_ON_END));
-        turns.flat_map(move |pairs| {
-            self.firsts.iter().flat_map(move |&(first, step, pairs_in_round)| {
-                let end = self.count(first.round, step).min(2 * pairs.end);
-                (2 * pairs.start..end).map(move |number| {
-                    let (rounds, side) = (number / 2 * step, number % 2);
-                    let index = first.index + 2 * rounds * pairs_in_round + side;
-                    let mut players = first.players;
-                    players.rotate_left(side as usize);
-                    PlannedGame { index, round: first.round + rounds, players, ..first }
-                })
-            })
-        })
-    }
-
-    /// How many games there are.
-    pub fn size(&self) -> u64 {
-        self.firsts.iter().map(|&(first, step, _)| self.count(first.round, step)).sum()
-    }
-
-    /// The games of a pairing that plays in round `first`, and then every `step` rounds.
-    fn count(&self, first: u64, step: u64) -> u64 {
+    shard: Shard,
+) -> (u64, impl Iterator<Item = PlannedGame<'_>> + Send) {
+    let rounds = 0..games.div_ceil(2).min(shard.of);
+    // The shard has a pairing's pair of some round, and then that of every `step`th round.
+    let share = |pairing: Pairing| {
+        let is_held = |round| shard.holds(pairing.pair(round));
+        let first = rounds.clone().find(|&round| is_held(round))?;
+        let step = rounds.clone().skip(1).find(|step| is_held(first + step)).unwrap_or(shard.of);
         let pairs_in = |rounds: u64| rounds.saturating_sub(first).div_ceil(step);
-        pairs_in(self.games.div_ceil(2)) + pairs_in(self.games / 2)
-    }
+        Some((first, step, pairs_in(games.div_ceil(2)) + pairs_in(games / 2)))
+    };
+    let shares =
+        pairings(lineups).into_iter().filter_map(|it| Some((it, share(it)?))).collect_vec();
+    let counts = shares.iter().map(|&(_, (.., count))| count);
+    let (total, most) = (counts.clone().sum(), counts.max().unwrap_or(0));
+
+    let later = (2..most).step_by(GAMES_ON_END as usize).map(|start| start..start + GAMES_ON_END);
+    let turns = std::iter::once(0..2).chain(later).cartesian_product(shares);
+    let games = turns.flat_map(|(numbers, (pairing, (first, step, count)))| {
+        let numbers = numbers.start..numbers.end.min(count);
+        numbers.map(move |number| {
+            let (round, side) = (first + number / 2 * step, number % 2);
+            let Pairing { match_id, mut names, .. } = pairing;
+            names.rotate_left(side as usize);
+            PlannedGame { match_id, index: 2 * pairing.pair(round) + side, round, names }
+        })
+    });
+    (total, games)
 }
 
 /// An endless supply of openings, any of which can be had without those before it.
@@ -262,13 +261,14 @@ mod tests {
         {
             let names: Vec<String> = (0..engines).map(|number: u8| number.to_string()).collect();
             let lineups = [Lineup { match_id: String::new(), engines: names.clone(), seeds: None }];
-            let round: Vec<[usize; 2]> = round_of(&lineups[0]).collect();
+            let round = round_of(&lineups[0]).map(|it| it.map(|at| &*names[at])).collect_vec();
             let mut merged = Vec::new();
             for number in 0..of {
-                let shard = Schedule::new(&lineups, &names, games, Shard { number, of });
-                assert_eq!(shard.games().count() as u64, shard.size());
-                assert!(shard.games().all(|game| game.index / 2 % of == number));
-                merged.extend(shard.games().map(|game| (game.index, game.round, game.players)));
+                let (size, shard) = schedule(&lineups, games, Shard { number, of });
+                let shard = shard.map(|game| (game.index, game.round, game.names)).collect_vec();
+                assert_eq!(shard.len() as u64, size);
+                assert!(shard.iter().all(|(index, ..)| index / 2 % of == number));
+                merged.extend(shard);
             }
             merged.sort_unstable();
 

@@ -103,7 +103,6 @@ impl SurveyRecord {
 
 impl StoredRecord for SurveyRecord {
     const NAME: &str = "survey record";
-    const WRITER: &str = "survey";
     const FORMAT: u64 = 1;
 
     fn format(&self) -> u64 {

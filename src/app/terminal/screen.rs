@@ -102,8 +102,7 @@ fn terminal_width() -> Option<usize> {
 
 /// The columns that a drawing may take.
 pub fn width() -> usize {
-    let stated = || std::env::var("COLUMNS").ok()?.parse::<u16>().ok().map(usize::from);
-    terminal_width().or_else(stated).filter(|&width| width > 0).unwrap_or(80)
+    crate::app::program::output_width().unwrap_or(80)
 }
 
 /// Writes prose. A line that is wrapped keeps its indent.

@@ -1,15 +1,15 @@
-//! `nim check`: its arguments and its output. The checks themselves are in `referee::check`.
+//! `nim check`: its arguments and its output. The checks themselves are in `conformance`.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::AnsiColor;
 
-use crate::app::client::Launch;
+use crate::app::engine_process::Launch;
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, json_line};
 use crate::app::protocol::Dialect;
-use crate::app::referee::{CheckResult, CheckResults, check_engine, positive_seconds};
+use crate::app::referee::{CheckResult, check_engine, needs_fen, positive_seconds};
 use crate::game::{Game, Play, Rules, pluralize};
 
 const EXAMPLES: &str = "\
@@ -44,22 +44,27 @@ pub struct Args {
     command: Vec<String>,
 }
 
+#[derive(serde::Serialize)]
+struct Json {
+    /// Whether every required check passed.
+    passed: bool,
+    checks: Vec<CheckResult>,
+}
+
 pub fn run(args: Args) -> Result<(), Failure> {
     let launch = match &args.command[..] {
         [line] => Launch::from_command_line(line)?,
-        words => {
-            let (program, args) = (words.first().cloned(), words.iter().skip(1).cloned().collect());
-            Launch { program, args, ..Launch::default() }
-        }
+        words => Launch::from_words(words)?,
     };
     let launch = Launch { dialect: args.proto, ..launch };
     let rules = Rules { game: args.game, play: args.play };
     signals::catch(Exit::AtOnce);
     let show = |result: &CheckResult| if args.json { Ok(()) } else { print_result(result) };
-    let results = check_engine(&launch, &rules, args.timeout, show)?;
-    let text = if args.json { json_line(&results)? } else { conclusion(&results) + "\n" };
+    let checks = check_engine(&launch, &rules, args.timeout, show)?;
+    let passed = checks.iter().all(|check| check.passed || !check.required);
+    let text = if args.json { json_line(&Json { passed, checks })? } else { conclusion(&checks) };
     write!(io::stdout(), "{text}")?;
-    if results.passed { Ok(()) } else { Err(Failure::failed("")) }
+    if passed { Ok(()) } else { Err(Failure::failed("")) }
 }
 
 fn print_result(result: &CheckResult) -> io::Result<()> {
@@ -76,16 +81,16 @@ fn print_result(result: &CheckResult) -> io::Result<()> {
     dialogue.iter().flatten().try_for_each(|line| writeln!(out, "        {line}"))
 }
 
-fn conclusion(results: &CheckResults) -> String {
+fn conclusion(checks: &[CheckResult]) -> String {
     let [warned, failed] = [false, true].map(|required| {
-        results.checks.iter().filter(|it| !it.passed && it.required == required).count() as u64
+        checks.iter().filter(|it| !it.passed && it.required == required).count() as u64
     });
-    let (total, warnings) = (results.checks.len(), pluralize(warned, "warning"));
+    let (total, warnings) = (checks.len(), pluralize(warned, "warning"));
     let verdict = match (failed, warned) {
         (0, 0) => format!("All {total} checks passed."),
         (0, _) => format!("The required checks passed, with {warnings} from the others."),
         _ => format!("{failed} of {total} checks failed, with {warnings}."),
     };
     let advice = "\nThe engine reads only position fen, so in a match give it the key fen=true.";
-    format!("\n{verdict}{}", if results.needs_fen() { advice } else { "" })
+    format!("\n{verdict}{}\n", if needs_fen(checks) { advice } else { "" })
 }

@@ -1,18 +1,20 @@
-//! The arguments of `nim match`, and the checks that they go together.
+//! The arguments of `nim match`, the checks that they go together, and help for a command line
+//! that was written for fastchess or cutechess.
 
-use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
+use itertools::Itertools;
 
 use crate::app::parallel::Shard;
 use crate::app::program::{Failure, signals};
 use crate::app::referee::{
     Entry, Match, Openings, OutputArgs, Sprt, positive_seconds, read_roster, run_match,
 };
-use crate::game::{Game, Play, Rules, quoted};
+use crate::game::{Game, Play, Rules, escape_controls, quoted};
 
 const EXAMPLES: &str = "\
 Engine keys:
@@ -129,7 +131,7 @@ enum Order {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let output = args.output;
-    let (summary, failure) = run_match(&prepare(args)?)?;
+    let (summary, failure) = run_match(prepare(args)?)?;
     // A match that was cut short still shows the games that it has, unless their rule is faulty.
     let has_results = match failure {
         None => true,
@@ -192,7 +194,7 @@ fn entries(args: &Args) -> Result<Vec<Entry>> {
     let clock = args.tc.iter().map(|control| format!("tc={control}"));
     let words: Vec<String> = clock.chain(args.each.iter().cloned()).collect();
     let defaults = Entry::defaults(args.timeout, &words)?;
-    let entries = args.engines.0.iter().map(|words| defaults.with_own_words(words));
+    let entries = args.engines.0.iter().map(|words| defaults.with_words(words));
     let mut entries = entries.collect::<Result<Vec<_>>>()?;
     for path in &args.roster {
         entries.extend(read_roster(path, &defaults)?);
@@ -202,9 +204,8 @@ fn entries(args: &Args) -> Result<Vec<Entry>> {
         "a match needs --engine 2 to {MAX_ENGINES} times, not {}; each row of a --roster counts as one",
         entries.len()
     );
-    let mut names = HashSet::new();
-    for name in entries.iter().filter_map(|entry| entry.name.as_ref()) {
-        ensure!(names.insert(name), "two engines are named {}", quoted(name));
+    if let Some(name) = entries.iter().filter_map(|it| it.given_name.as_ref()).duplicates().next() {
+        bail!("two engines are named {}", quoted(name));
     }
     Ok(entries)
 }
@@ -235,4 +236,53 @@ impl clap::FromArgMatches for Engines {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|engines| *self = engines)
     }
+}
+
+/// The flags of fastchess and cutechess, and what to write here. Those that start with a dash are
+/// ours too, once they have a second one. The rest are not ours, with one dash or two.
+const FOREIGN_FLAGS: [(&str, &str); 19] = [
+    ("-engine", "write --engine"),
+    ("-concurrency", "write --concurrency"),
+    ("-tournament", "write --tournament"),
+    ("-seeds", "write --seeds"),
+    ("-each", "write --each; here an engine's own keys override it"),
+    ("-games", "write --games, with the total for each two engines"),
+    ("-sprt", "write --sprt, and add model=normalized for fastchess's default"),
+    ("-openings", "write --openings FILE, and --order random if you want that"),
+    ("-log", "write --log FILE"),
+    ("rounds", "write --games, with twice the number"),
+    ("repeat", "leave it out, as each opening is always played from both sides"),
+    ("srand", "write --seed"),
+    ("pgnout", "write --records FILE"),
+    ("config", "write --records FILE --resume"),
+    ("recover", "leave it out, as an engine that crashes is always restarted"),
+    ("ratinginterval", "leave it out, as the score is always shown"),
+    ("variant", "write --game and --play"),
+    ("draw", "leave it out, as there are no draws"),
+    ("resign", "leave it out, as every game is played to its end"),
+];
+
+/// If the arguments of `nim` are a match in the spelling of those programs, a message with ours.
+/// Such a line is not simply accepted, since some of the same words mean other things there.
+pub(super) fn advice_on_spelling(args: &[OsString]) -> Option<String> {
+    let words: Vec<_> = args.iter().skip(1).map(|word| word.to_string_lossy()).collect();
+    let start = match words.first()?.as_ref() {
+        "match" => None,
+        "-engine" | "-each" => Some("a match starts with nim match".to_owned()),
+        _ => return None,
+    };
+    let advice_on = |(word, next): (&str, &str)| {
+        let (flag, value) = word.split_once('=').unwrap_or((word, next));
+        let takes_file = ["--openings", "--log", "--records"].contains(&flag);
+        if takes_file && let Some(file) = value.strip_prefix("file=").map(escape_controls) {
+            return Some(format!("{flag} file={file}: write {flag} {file}"));
+        }
+        let name = flag.strip_prefix('-')?.trim_start_matches('-');
+        let (_, advice) = FOREIGN_FLAGS.iter().find(|(known, _)| [flag, name].contains(known))?;
+        Some(format!("{flag}: {advice}"))
+    };
+    let with_next = words.iter().map(AsRef::as_ref).chain([""]).tuple_windows();
+    let advice = start.into_iter().chain(with_next.filter_map(advice_on)).unique().join("\n  ");
+    let heading = "this is the spelling of fastchess or cutechess, and ours differs:";
+    (!advice.is_empty()).then(|| format!("{heading}\n  {advice}"))
 }

@@ -1,7 +1,6 @@
 //! `nim`: the referee, for a person against an engine and for engine against engine.
 
 mod check;
-mod fastchess;
 mod matches;
 mod play;
 mod report;
@@ -38,7 +37,7 @@ enum Command {
 
 pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
     let args: Vec<OsString> = args.collect();
-    if let Some(message) = fastchess::translation(&args) {
+    if let Some(message) = matches::advice_on_spelling(&args) {
         return program::finish(Err(Failure::BadInput(message)));
     }
     program::run_program(args.into_iter(), |cli: Cli, describe| match cli.command {

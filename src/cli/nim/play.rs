@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 
-use crate::app::client::Launch;
+use crate::app::engine_process::Launch;
 use crate::app::files::Recorder;
 use crate::app::play::opponent::EngineOptions;
 use crate::app::play::setup::Setup;

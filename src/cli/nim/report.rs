@@ -5,13 +5,14 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
+use itertools::Itertools;
+
+use crate::app::files::input_name;
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar, warn};
 use crate::app::record::{ReadError, Record, Records};
-use crate::app::referee::{
-    Feedback, History, OutputArgs, Reviewer, Sprt, Summary, Tally, positive_seconds,
-};
-use crate::game::escape_controls;
+use crate::app::referee::{Feedback, History, OutputArgs, Sprt, Summary, Tally, positive_seconds};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,49 +65,51 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn summarize(args: &Args) -> Result<Summary, Failure> {
     let sprt = args.sprt.as_deref().map(Sprt::from_words).transpose()?;
-    let mut files =
-        args.files.iter().map(|path| RecordFile::new(path)).collect::<Result<Vec<_>, _>>()?;
-    let start = |reviewer| {
-        let with_forfeits = args.forfeits || args.engine.is_some();
-        (Tally::new(sprt.clone()), Feedback::new(with_forfeits, reviewer, args.examples.into()))
-    };
+    let mut files: Vec<_> = args.files.iter().map(|path| RecordFile::new(path)).try_collect()?;
     let progress = ProgressBar::counter("games", 0, None);
-    let add = |(tally, feedback): &mut (Tally, Feedback), record: &Record| {
-        if args.engine.as_ref().is_none_or(|name| [&record.p1, &record.p2].contains(&name)) {
-            feedback.add(record)?;
+    // Adds up the records that `counts` picks, until a signal comes.
+    let mut add_up = |with_blunders: bool, counts: &mut dyn FnMut(&Record) -> bool| {
+        let mut tally = Tally::new(sprt.clone());
+        let mut feedback =
+            Feedback::new(args.forfeits || args.engine.is_some(), args.examples.into());
+        if with_blunders {
+            feedback.find_blunders(args.think, args.depth)?;
         }
-        tally.add(record);
-        progress.show_count(tally.games(), tally.score_line());
-        Ok(())
+        let mut add = |record: &Record| {
+            if counts(record) {
+                if args.engine.as_ref().is_none_or(|it| [&record.p1, &record.p2].contains(&it)) {
+                    feedback.add(record)?;
+                }
+                tally.add(record);
+                progress.show_count(tally.games, &tally);
+            }
+            Ok(())
+        };
+        match files.iter_mut().try_for_each(|file| file.read(&progress, &mut add)) {
+            Err(failure) if !signals::received() => Err(failure),
+            _ => Ok((tally, feedback)),
+        }
     };
 
     // Most often every record counts, and then one reading is enough. Blunders take long to find,
     // so they wait until it is known which games count.
-    let (mut history, mut totals) = (History::default(), start(None));
-    read_all(&mut files, &progress, |record| {
+    let mut history = History::default();
+    let (mut tally, mut feedback) = add_up(false, &mut |record| {
         history.note(record);
-        add(&mut totals, record)
+        true
     })?;
-    let mut selection = history.selection();
-    if (args.blunders || !selection.is_everything()) && !signals::received() {
-        let reviewer = args.blunders.then(|| Reviewer::start(args.think, args.depth));
-        totals = start(reviewer.transpose()?);
-        read_all(&mut files, &progress, |record| {
-            if selection.counts(record) { add(&mut totals, record) } else { Ok(()) }
-        })?;
+    if (history.select() || args.blunders) && !signals::received() {
+        (tally, feedback) = add_up(args.blunders, &mut |record| history.counts(record))?;
     }
     progress.clear();
 
-    let (mut tally, feedback) = totals;
-    history
-        .entries()
-        .filter_map(|it| it.lineups.last())
-        .for_each(|it| tally.list_engines(&it.engines));
+    let entries = history.entries.values();
+    tally.list_engines(entries.clone().filter_map(|it| it.lineups.last()));
     if let (Some(_), engines @ 3..) = (&sprt, tally.engine_count()) {
         return Err(Failure::bad_input(format!("--sprt compares two engines, not {engines}")));
     }
-    history.warnings().into_iter().chain(tally.repeat_warning()).for_each(warn);
-    let mut summary = tally.summary(history.entries().flat_map(|it| it.excluded.clone()).collect());
+    history.warnings().into_iter().for_each(warn);
+    let mut summary = tally.summary(entries.flat_map(|it| it.excluded.clone()).collect());
     if let Some(name) = &args.engine {
         summary.keep_only(name)?;
     }
@@ -114,44 +117,29 @@ fn summarize(args: &Args) -> Result<Summary, Failure> {
     Ok(summary)
 }
 
-/// Shows each record to `take`, until a signal comes.
-fn read_all(
-    files: &mut [RecordFile],
-    progress: &ProgressBar,
-    mut take: impl FnMut(&Record) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let read = files.iter_mut().try_for_each(|file| file.read(progress, &mut take));
-    if signals::received() { Ok(()) } else { read }
-}
-
 /// A file that gives the same records each time that it is read.
 struct RecordFile<'a> {
     path: &'a Path,
-    name: String,
     /// A copy of it, if it is stdin or a pipe.
     copy: Option<File>,
     /// How many records it had when it was first read. A match may still be adding to it.
-    records: Option<usize>,
+    records: usize,
 }
 
 impl<'a> RecordFile<'a> {
-    fn new(path: &'a Path) -> Result<Self, Failure> {
-        let is_stdin = path == Path::new("-");
-        let name =
-            if is_stdin { "stdin".to_owned() } else { escape_controls(&path.to_string_lossy()) };
+    fn new(path: &'a Path) -> anyhow::Result<Self> {
         let make_copy = || -> io::Result<File> {
             let mut copy = tempfile::tempfile()?;
-            if is_stdin {
+            if path == "-" {
                 io::copy(&mut io::stdin(), &mut copy)?;
             } else {
                 io::copy(&mut File::open(path)?, &mut copy)?;
             }
             Ok(copy)
         };
-        let copy = (is_stdin || !path.is_file()).then(make_copy).transpose();
-        let copy =
-            copy.map_err(|error| Failure::bad_input(format!("cannot open {name}: {error}")))?;
-        Ok(Self { path, name, copy, records: None })
+        let copy = (path == "-" || !path.is_file()).then(make_copy).transpose();
+        let copy = copy.with_context(|| format!("cannot open {}", input_name(path)))?;
+        Ok(Self { path, copy, records: usize::MAX })
     }
 
     fn read(
@@ -159,19 +147,17 @@ impl<'a> RecordFile<'a> {
         progress: &ProgressBar,
         mut take: impl FnMut(&Record) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let Self { path, name, copy, records } = self;
-        let file = match copy {
+        let name = input_name(self.path);
+        let file = match &mut self.copy {
             Some(copy) => copy.rewind().and_then(|()| copy.try_clone()),
-            None => File::open(path),
+            None => File::open(self.path),
         };
-        let file =
-            file.map_err(|error| Failure::bad_input(format!("cannot open {name}: {error}")))?;
-        let mut count = 0;
-        for read in Records::new(file).take(records.unwrap_or(usize::MAX)) {
+        let records = Records::new(file.with_context(|| format!("cannot open {name}"))?);
+        for read in records.take(std::mem::take(&mut self.records)) {
             match read {
                 Ok(record) => {
                     signals::unless_received(take(&record))?;
-                    count += 1;
+                    self.records += 1;
                 }
                 Err(torn @ ReadError::Torn(_)) => {
                     progress.warn(format!("{name}: {torn}, and is not counted"));
@@ -179,7 +165,6 @@ impl<'a> RecordFile<'a> {
                 Err(error) => return Err(Failure::bad_input(format!("{name}: {error}"))),
             }
         }
-        *records = Some(count);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use std::{env, fmt, io};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use crate::app::protocol::Dialect;
 use crate::game::{escape_controls, quoted};
@@ -19,6 +20,15 @@ static BUILTIN_COMMAND: OnceLock<(PathBuf, Vec<OsString>)> = OnceLock::new();
 /// first call has any effect.
 pub fn set_builtin_command(program: PathBuf, args: Vec<OsString>) {
     BUILTIN_COMMAND.get_or_init(|| (program, args));
+}
+
+/// An option that the user gave an engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EngineOption {
+    pub name: String,
+    pub value: String,
+    /// Whether the engine must list it. One that is meant for many goes only to those that do.
+    pub is_required: bool,
 }
 
 /// A program, its arguments and its folder. The default is our own engine.
@@ -36,6 +46,8 @@ pub struct Launch {
     pub dialect: Dialect,
     /// Whether it is sent `position fen` in place of `position heaps`.
     pub reads_fen: bool,
+    /// What it is told after its handshake. With any of these, it must report no error.
+    pub(crate) options: Vec<EngineOption>,
 }
 
 impl Launch {
@@ -45,16 +57,16 @@ impl Launch {
     }
 
     /// Splits a command into words as a shell would.
-    ///
-    /// # Errors
-    ///
-    /// If it is empty, or leaves a quote open.
-    pub fn from_command_line(text: &str) -> Result<Self> {
+    pub(crate) fn from_command_line(text: &str) -> Result<Self> {
         if Path::new(text).is_file() {
-            return Ok(Self { program: Some(text.to_owned()), ..Self::default() });
+            return Self::from_words(&[text.to_owned()]);
         }
-        let words = Self::split(text)
-            .with_context(|| format!("the command {} leaves a quote open", quoted(text)))?;
+        let refusal = || format!("the command {} leaves a quote open", quoted(text));
+        Self::from_words(&Self::split(text).with_context(refusal)?)
+    }
+
+    /// A program, and then its arguments.
+    pub(crate) fn from_words(words: &[String]) -> Result<Self> {
         let (program, args) = words.split_first().context("the engine's command is empty")?;
         Ok(Self { program: Some(program.clone()), args: args.to_vec(), ..Self::default() })
     }
@@ -65,29 +77,20 @@ impl Launch {
     }
 
     /// Reads `ugi` or `uci`.
-    ///
-    /// # Errors
-    ///
-    /// If it is neither.
-    pub fn dialect_named(text: &str) -> Result<Dialect> {
+    pub(crate) fn dialect_named(text: &str) -> Result<Dialect> {
         let named = |dialect: &Dialect| dialect.to_string().eq_ignore_ascii_case(text.trim());
         let refusal = || format!("{} is not a protocol: choose ugi or uci", quoted(text));
         [Dialect::Ugi, Dialect::Uci].into_iter().find(named).with_context(refusal)
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {
-        let mut command = if let Some(program) = &self.program {
-            Command::new(self.locate(program)?)
-        } else {
-            let (program, args) = match BUILTIN_COMMAND.get() {
-                Some(command) => command.clone(),
-                None => (env::current_exe()?, vec!["engine".into()]),
-            };
-            let mut builtin = Command::new(program);
-            builtin.args(args);
-            builtin
+        let (program, first_args) = match (&self.program, BUILTIN_COMMAND.get()) {
+            (Some(program), _) => (self.locate(program)?, Vec::new()),
+            (None, Some(builtin)) => builtin.clone(),
+            (None, None) => (env::current_exe()?, vec!["engine".into()]),
         };
-        command.args(&self.args);
+        let mut command = Command::new(program);
+        command.args(first_args).args(&self.args);
         if let Some(dir) = self.working_folder() {
             if !dir.is_dir() {
                 let message = format!("there is no folder {}", quoted(&dir.to_string_lossy()));
@@ -155,11 +158,8 @@ impl Launch {
 /// As a message names it: the command in quotes, or `our engine`.
 impl fmt::Display for Launch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(program) = &self.program else {
-            return f.write_str("our engine");
-        };
-        write!(f, "'{}", escape_controls(program))?;
-        self.args.iter().try_for_each(|arg| write!(f, " {}", escape_controls(arg)))?;
-        f.write_str("'")
+        let Some(program) = &self.program else { return f.write_str("our engine") };
+        let words = [program].into_iter().chain(&self.args).join(" ");
+        write!(f, "'{}'", escape_controls(&words))
     }
 }
