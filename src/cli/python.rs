@@ -9,15 +9,15 @@ use pyo3::prelude::*;
 
 use super::{bouton, nim};
 use crate::app::engine_process::set_builtin_command;
-use crate::app::python::{game, minimax, serve, state, tree};
+use crate::app::python::{AnyTree, functions, game, state};
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<game::BaseGame>()?;
     module.add_class::<state::State>()?;
-    module.add_class::<tree::AnyTree>()?;
-    module.add_function(wrap_pyfunction!(minimax::minimax, module)?)?;
-    module.add_function(wrap_pyfunction!(serve::serve, module)?)?;
+    module.add_class::<AnyTree>()?;
+    module.add_function(wrap_pyfunction!(functions::minimax, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::serve, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))
 }

@@ -40,13 +40,8 @@ pub fn plot(game: &Game, values: &NimValues, heaps: RangeInclusive<u64>) -> impl
         svg::text(f, "title", LEFT, 28.0, &heading)?;
         let whole = PlotArea::new(values, from, to, 68.0, 360.0);
         let mut notes = vec![format!("Largest value {}.", with_commas(whole.largest))];
-        notes.extend(values.period().map(|period| {
-            format!(
-                "Period {} from heap {}.",
-                with_commas(period.period),
-                with_commas(period.preperiod)
-            )
-        }));
+        let period = values.period().map(|found| [found.period, found.preperiod].map(with_commas));
+        notes.extend(period.map(|[period, heap]| format!("Period {period} from heap {heap}.")));
         notes.extend(is_grid.then(|| "Stronger colour means more heaps.".to_owned()));
         svg::text(f, "note", LEFT, 49.0, &notes.join(" "))?;
         whole.axes(f, "heap")?;

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::positions::{Positions, Quantity};
+use super::{Positions, Quantity};
 use crate::game::{Position, Rules, with_commas};
 use crate::search::{Halt, Limits, Outcome};
 use crate::solver::Solver;
+use crate::theory::check_room;
 use crate::tree::TreeError;
 use crate::tree::layout::CHARACTER_WIDTH;
 use crate::tree::picture::{MARGIN, NOTE_HEIGHT, draw_notes, note_lines};
@@ -101,18 +102,17 @@ impl Table {
         Ok(Self { is_blank: true, ..table })
     }
 
-    fn unsolved(
-        &Positions { ref solver, quantity, last, .. }: &Positions,
-    ) -> Result<Self, TreeError> {
+    fn unsolved(positions: &Positions) -> Result<Self, TreeError> {
+        let Positions { ref solver, quantity, last, .. } = *positions;
         if last > Self::MAX_HEAP {
             let most = with_commas(Self::MAX_HEAP);
-            return Err(TreeError::TooLarge(format!(
-                "a table reaches heaps of at most {most}, not {last}"
-            )));
+            let excess = format!("a table reaches heaps of at most {most}, not {last}");
+            return Err(TreeError::TooLarge(excess));
         }
         let (rules, side) = (solver.rules().clone(), last as usize + 1);
-        let cells = filled(Some(Outcome::Unknown), side * side)?;
-        let values = filled(0, if quantity == Quantity::NimValue { side * side } else { 0 })?;
+        let count = if quantity == Quantity::NimValue { side * side } else { 0 };
+        check_room(side * side * size_of::<Cell>() + count * size_of::<u64>())?;
+        let (cells, values) = (vec![Some(Outcome::Unknown); side * side], vec![0; count]);
         Ok(Self { rules, quantity, side, cells, values, is_blank: false, cause: None })
     }
 
@@ -167,10 +167,7 @@ impl Table {
     /// The nim-value of a position, if the table has it.
     pub fn value(&self, first: usize, second: usize) -> Option<u64> {
         let index = (first.max(second) < self.side).then(|| first * self.side + second)?;
-        self.values
-            .get(index)
-            .copied()
-            .filter(|_| self.cells[index].is_some_and(Outcome::is_proved))
+        self.cells[index]?.is_proved().then_some(*self.values.get(index)?)
     }
 
     /// How many cells are not proved and why, if any are.
@@ -389,13 +386,6 @@ impl Table {
 
 fn position(index: usize, side: usize) -> Position {
     vec![(index / side) as u64, (index % side) as u64].into()
-}
-
-fn filled<T: Clone>(item: T, length: usize) -> Result<Vec<T>, Halt> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(length)?;
-    items.resize(length, item);
-    Ok(items)
 }
 
 fn class_of(cell: Cell) -> &'static str {

@@ -1,7 +1,7 @@
 //! Where the nodes and moves of a tree go in its picture.
 //!
-//! Lengths are in pixels. They count from the top left corner of the nodes, with x to the right and
-//! y down. The layout never depends on a value that an exercise leaves out.
+//! Lengths are in pixels, with x to the right and y down. The nodes start at 0, until the picture
+//! shifts them below its notes. The layout never depends on a value that an exercise leaves out.
 
 use std::{iter, mem};
 
@@ -347,11 +347,15 @@ impl Layout {
             start.x.midpoint(control.x).abs().max(end.x.midpoint(control.x).abs())
         });
         let half = of_nodes.chain(of_arrows).max().unwrap_or(0);
+        self.shift(Point { x: half, y: 0 });
+        self.width = 2 * half;
+    }
+
+    pub fn shift(&mut self, by: Point) {
         let centres = self.placed.iter_mut().map(|item| &mut item.area.centre);
         for point in centres.chain(self.arrows.iter_mut().flat_map(|(curve, _)| &mut curve.0)) {
-            point.x += half;
+            *point = Point { x: point.x + by.x, y: point.y + by.y };
         }
-        self.width = 2 * half;
     }
 }
 

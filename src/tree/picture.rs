@@ -132,13 +132,11 @@ pub struct Picture<'a, S: NodeState> {
     notes: Vec<(Font, &'a str)>,
     /// All that a tree of its kind can need.
     legend: &'static [LegendEntry],
-    /// Where the layout starts.
-    origin: Point,
 }
 
 impl<'a, S: NodeState> Picture<'a, S> {
     pub fn of(tree: &'a Tree<S>, max_upright_width: i64, limits: &Limits) -> Result<Self, Halt> {
-        let layout = Layout::of(tree, max_upright_width, limits)?;
+        let mut layout = Layout::of(tree, max_upright_width, limits)?;
         let legend = match tree.nodes.first().map(Node::kind) {
             None => &[],
             Some(NodeKind::Or | NodeKind::And) => STRATEGY_LEGEND,
@@ -149,12 +147,10 @@ impl<'a, S: NodeState> Picture<'a, S> {
         let length = usize::try_from(inner / CHARACTER_WIDTH).unwrap_or(usize::MAX);
         let notes = note_lines(&tree.notes, length);
         let legend_height = if legend.is_empty() { 0 } else { LEGEND_HEIGHT };
-        let origin = Point {
-            x: MARGIN + (inner - layout.width) / 2,
-            y: MARGIN + times(notes.len()) * NOTE_HEIGHT + legend_height,
-        };
-        let (width, height) = (inner + 2 * MARGIN, origin.y + layout.height + MARGIN);
-        Ok(Self { tree, layout, width, height, notes, legend, origin })
+        let top = MARGIN + times(notes.len()) * NOTE_HEIGHT + legend_height;
+        layout.shift(Point { x: MARGIN + (inner - layout.width) / 2, y: top });
+        let (width, height) = (inner + 2 * MARGIN, top + layout.height + MARGIN);
+        Ok(Self { tree, layout, width, height, notes, legend })
     }
 
     pub fn draw(&self, canvas: &mut impl Canvas) -> fmt::Result {
@@ -162,9 +158,9 @@ impl<'a, S: NodeState> Picture<'a, S> {
         self.draw_legend(canvas)?;
         // The winning moves come last, so that they lie on top of the others.
         for emphasis in [Emphasis::Faint, Emphasis::Plain, Emphasis::Winning] {
-            for (curve, _) in self.arrows(emphasis) {
+            for &(curve, _) in self.arrows(emphasis) {
                 canvas.begin_group(emphasis)?;
-                canvas.arrow(Curve(curve.0.map(|point| self.shifted(point))))?;
+                canvas.arrow(curve)?;
                 canvas.end_group()?;
             }
         }
@@ -194,11 +190,6 @@ impl<'a, S: NodeState> Picture<'a, S> {
         })
     }
 
-    /// A point of the layout as a point of the picture.
-    fn shifted(&self, Point { x, y }: Point) -> Point {
-        Point { x: self.origin.x + x, y: self.origin.y + y }
-    }
-
     /// Draws the entries of the legend that the picture needs.
     fn draw_legend(&self, canvas: &mut impl Canvas) -> fmt::Result {
         let is_needed = |&&(paint, emphasis, _): &&LegendEntry| match (paint, emphasis) {
@@ -206,7 +197,7 @@ impl<'a, S: NodeState> Picture<'a, S> {
             (Some(paint), Emphasis::Plain) => self.tree.nodes.iter().any(|n| Paint::of(n) == paint),
             _ => self.layout.placed.iter().any(|item| self.emphasis(item) == emphasis),
         };
-        let (mut left, y) = (MARGIN, self.origin.y - LEGEND_HEIGHT + 14);
+        let (mut left, y) = (MARGIN, MARGIN + times(self.notes.len()) * NOTE_HEIGHT + 14);
         for entry @ &(paint, emphasis, meaning) in self.legend.iter().filter(is_needed) {
             let [start, centre, end] = [0, 12, 24].map(|x| Point { x: left + x, y });
             canvas.begin_group(emphasis)?;
@@ -229,7 +220,7 @@ impl<'a, S: NodeState> Picture<'a, S> {
     fn draw_move_to(&self, canvas: &mut impl Canvas, item: &Placed) -> fmt::Result {
         let Some((parent, nth)) = item.parent else { return Ok(()) };
         let parent = &self.layout.placed[parent];
-        let (from, to) = (self.shifted(parent.area.centre), self.shifted(item.area.centre));
+        let (from, to) = (parent.area.centre, item.area.centre);
         let (label, stem) = (self.tree.move_label(parent.node, nth), self.layout.stem);
         let bar = if self.layout.is_sideways {
             let start = Point { x: from.x + parent.area.width / 2, ..from };
@@ -255,8 +246,7 @@ impl<'a, S: NodeState> Picture<'a, S> {
     }
 
     fn draw_node(&self, canvas: &mut impl Canvas, item: &Placed) -> fmt::Result {
-        let node = &self.tree.nodes[item.node];
-        let area = Rectangle { centre: self.shifted(item.area.centre), ..item.area };
+        let (node, area) = (&self.tree.nodes[item.node], item.area);
         canvas.rectangle(Paint::of(node), area)?;
         let mut at = Point { x: area.centre.x, y: area.top_left().y + LINE_HEIGHT + 1 };
         for line in self.tree.label(item.node).lines() {

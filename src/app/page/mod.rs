@@ -2,12 +2,13 @@
 //!
 //! A click on a stick takes this way:
 //!
-//! 1. `assets/board.js` calls `play` in `assets/client.js`, and `assets/transport.js` carries the
-//!    request to a *host*: `server.rs` for `nim --gui`, or `wasm.rs` for the single HTML file.
-//! 2. The host calls `Page::on_request`. The `State` plays the turn in its `Session`, which the
-//!    terminal uses too. The reply is a `View` in which it is the computer's turn.
-//! 3. `Page::schedule_and_notify` follows every event. It sees that the computer is to move, and
-//!    queues a `Job`, which the host gives to `worker.rs` on another thread or Web Worker.
+//! 1. `assets/board.js` calls `play` in `assets/client.js`, which sends the request to a *host*:
+//!    `server.rs` for `nim --gui`, or `wasm.rs` for the single HTML file.
+//! 2. The host calls `Page::on_request`, below. That plays the turn in the `Session` of
+//!    `play/session.rs`, which the terminal uses too.
+//! 3. `Page::schedule_and_notify` follows every event. It replies with what `view.rs` writes, in
+//!    which it is the computer's turn, and queues that move as a `Job`. The host gives the job to the
+//!    `Worker` of `jobs.rs`, on another thread or Web Worker.
 //! 4. The worker's move comes to `Page::on_report`, and is played. The browser always has a `watch`
 //!    request waiting, and gets the new view as the reply to that.
 //!
@@ -16,38 +17,32 @@
 //! browser <---reply--- Page <----report----- Worker
 //! ```
 
-mod address;
-mod board;
-mod hint;
+mod input;
 mod jobs;
-mod refusal;
 mod replay;
 #[cfg(feature = "gui")]
 pub(crate) mod server;
-mod state;
 mod trees;
 mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-mod worker;
 
-pub use address::standard_address;
-use address::{SetupFields, listed_games};
-use board::MoveFields;
-use jobs::{Command, Job, JobQueue, QueuedJob, Report, RequestId};
-use refusal::{Refusal, in_field, to_json};
+pub use input::standard_address;
+use input::{MoveFields, Refusal, SetupFields, in_field, to_json};
+use jobs::{Command, Job, JobQueue, Report, Responder, Snapshot};
 use replay::Replay;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use state::State;
 use trees::TreeRequest;
-use view::View;
 
-use crate::app::play::session::Session;
-use crate::game::Game;
+use crate::app::play::session::{ComputerMove, History, Session, Status};
+use crate::app::play::setup::Side;
+use crate::app::play::{moves, sentences};
+use crate::game::{Game, Player};
+use crate::text::{InputError, capital};
 
 /// What the browser asks. It sends the name as the action, and the fields as a body of JSON. The
-/// reply is the view, unless another is named.
+/// reply is the view, unless another is named. `assets/types.d.ts` describes the replies.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 enum Request {
@@ -88,19 +83,13 @@ enum Request {
     Hurry,
     /// Ends the analysis, and every hint and tree.
     Stop,
-    /// Gives a [`Hint`](hint::Hint), with one winning turn or all.
+    /// Gives a hint, with one winning turn or all.
     Hint {
         #[serde(default)]
         every_move: bool,
     },
-    /// Gives the nodes of a tree.
+    /// Gives the nodes of a tree, or its picture.
     Tree(TreeRequest),
-    /// Gives the text of an SVG picture, in which the nodes at these indices show their children.
-    Picture {
-        #[serde(flatten)]
-        tree: TreeRequest,
-        open: Vec<usize>,
-    },
     /// Gives what the dialog for a new game starts with.
     Setup {
         #[serde(default)]
@@ -123,23 +112,22 @@ enum Request {
 }
 
 impl Request {
-    fn read(action: &str, body: &[u8]) -> serde_json::Result<Self> {
+    fn read(action: &str, body: &[u8]) -> Result<Self, InputError> {
         if action == "replay-open" {
             return Ok(Self::ReplayOpen(body.to_vec()));
         }
-        let mut fields: Map<String, Value> =
-            if body.is_empty() { Map::new() } else { serde_json::from_slice(body)? };
+        let malformed = |error| InputError(format!("The request is malformed: {error}"));
+        let body = if body.is_empty() { b"{}" } else { body };
+        let mut fields: Map<String, Value> = serde_json::from_slice(body).map_err(malformed)?;
         fields.insert("action".to_owned(), action.into());
-        serde_json::from_value(fields.into())
+        serde_json::from_value(fields.into()).map_err(malformed)
     }
 }
 
 /// How a request is answered.
 enum Reply {
-    /// With the view, as soon as it has another id than this.
-    View {
-        unless_seen: Option<u64>,
-    },
+    /// With the view, as soon as it has another id than this one, if one is given.
+    View(Option<u64>),
     Now(Value),
     /// With the result of a job.
     After(Box<Job>),
@@ -147,186 +135,302 @@ enum Reply {
 
 /// The page's logic. It has no thread, timer or connection: it tells its host what to do.
 struct Page {
-    state: State,
+    session: Session,
+    /// It hides the person's game while it is open.
+    replay: Option<Replay>,
+    /// Rises whenever anything in the view changes.
+    view_id: u64,
+    /// Rises whenever the position on show changes.
+    position_id: u64,
+    /// Rises whenever another game is put on show.
+    game_id: u64,
+    /// What went wrong with the engine or the record file, until the player tries again.
+    trouble: Option<String>,
+    /// The latest figures of the computer's search for its move, or of the analysis.
+    search: Option<Value>,
+    /// What the computer would play now.
+    best_so_far: Option<ComputerMove>,
+    /// What the computer's mistakes in this game follow from.
+    seed: Option<u64>,
     queue: JobQueue,
-    /// The ids of the position and the game that the queue's jobs are for.
-    jobs_are_for: (u64, u64),
     /// The requests that wait for a view, each with the id of the view that it has seen, if any.
-    watchers: Vec<(RequestId, Option<u64>)>,
-    commands: Vec<Command>,
+    watchers: Vec<(Responder, Option<u64>)>,
 }
 
 impl Page {
-    fn new(session: Session) -> Self {
-        let state = State::new(session);
-        Self {
-            jobs_are_for: (state.position_id, state.game_id),
-            state,
+    fn new(mut session: Session) -> Self {
+        let mut page = Self {
+            seed: session.history.setup.engine_seed(session.random.next_u64()),
+            session,
+            replay: None,
+            view_id: 0,
+            position_id: 0,
+            game_id: 0,
+            trouble: None,
+            search: None,
+            best_so_far: None,
             queue: JobQueue::default(),
             watchers: Vec::new(),
-            commands: Vec::new(),
-        }
+        };
+        page.position_changed();
+        page
     }
 
-    /// Takes a request. Its reply is among these commands, or among later ones.
-    fn on_request(&mut self, id: RequestId, action: &str, body: &[u8]) -> Vec<Command> {
-        match Request::read(action, body).map(|request| self.answer(request)) {
-            Ok(Ok(Reply::View { unless_seen })) => self.watchers.push((id, unless_seen)),
-            Ok(Ok(Reply::Now(value))) => self.reply(Some(id), value.to_string()),
-            Ok(Ok(Reply::After(job))) => self.queue.push(*job, Some(id)),
-            Ok(Err(refusal)) => self.reply(Some(id), refusal.to_json()),
-            Err(error) => {
-                self.commands
-                    .push(Command::Reject(id, format!("The request is malformed: {error}")));
-            }
+    /// Takes a request, and gives its reply to `respond`, now or after a later event.
+    fn on_request(&mut self, request: Request, respond: Responder) -> Option<Command> {
+        match self.answer(request) {
+            Ok(Reply::View(seen)) => self.watchers.push((respond, seen)),
+            Ok(Reply::Now(value)) => respond(value.to_string()),
+            Ok(Reply::After(job)) => self.queue.push(*job, Some(respond)),
+            Err(refusal) => respond(refusal.to_json()),
         }
         self.schedule_and_notify()
     }
 
     fn answer(&mut self, request: Request) -> Result<Reply, Refusal> {
-        let state = &mut self.state;
         let now = |value| Ok(Reply::Now(value));
         let after = |job| Ok(Reply::After(Box::new(job)));
+        let own_setup = &self.session.history.setup;
         match request {
             Request::View => {}
-            Request::Watch { view_id } => {
-                return Ok(Reply::View { unless_seen: Some(view_id) });
-            }
-            Request::Move { r#move, position_id } => state.play(&r#move, position_id)?,
-            Request::Undo => state.seek(state.undo_to()),
-            Request::Redo => state.seek(state.history().next_ply()),
-            Request::Seek { ply } => state.seek(Some(ply)),
-            Request::Retry => state.retry(),
-            Request::New(fields) => state.start_game(fields.read_typed()?, None),
-            Request::Again => state.start_game(state.session.setup().clone(), None),
-            Request::Open { address } => {
-                let (setup, history) = address::read(&address)?;
-                state.start_game(setup, Some(history));
-            }
-            Request::ReplayOpen(file) => state.show(Some(Replay::read(&file)?)),
+            Request::Watch { view_id } => return Ok(Reply::View(Some(view_id))),
+            Request::Move { r#move, position_id } => self.play(&r#move, position_id)?,
+            Request::Undo => self.seek(self.undo_to()),
+            Request::Redo => self.seek(self.history().redo_to()),
+            Request::Seek { ply } => self.seek(Some(ply)),
+            Request::Retry => self.clear_trouble_and_save(),
+            Request::New(fields) => self.start_game(History::new(fields.read_typed()?)),
+            Request::Again => self.start_game(History::new(own_setup.clone())),
+            Request::Open { address } => self.start_game(input::read_address(&address)?),
+            Request::ReplayOpen(file) => self.show(Some(Replay::read(&file, own_setup)?)),
             Request::ReplayReview => {
-                let record = state.session.record();
-                state.show(record.map(Replay::of));
+                let record = self.session.record();
+                self.show(record.map(|record| Replay::of(record, &self.session.history.setup)));
             }
             Request::ReplayChoose { index } => {
-                let replay = state.replay.take();
-                state.show(replay.map(|replay| replay.choose(index)));
+                let replay = self.replay.take();
+                self.show(replay.map(|replay| replay.choose(index)));
             }
-            Request::ReplayClose => state.show(None),
+            Request::ReplayClose => self.show(None),
+            Request::Analyse if self.queue.has(Job::is_analysis) => {}
             Request::Analyse => {
-                if !state.analysing {
-                    state.search = None;
-                    self.queue.push(Job::Analysis(state.snapshot()), None);
-                }
+                self.queue.push(Job::Analysis(self.snapshot()), None);
+                self.show_search(None);
             }
-            Request::Hurry => self.stop(|job| matches!(job, Job::Move(_))),
+            Request::Hurry => self.stop(|job| matches!(job, Job::Move { .. })),
             Request::Stop => self.stop(|job| !job.is_awaited()),
-            Request::Hint { every_move } => {
-                return after(Job::Hint { snapshot: state.snapshot(), every_move });
-            }
-            Request::Tree(tree) => return after(Job::Tree(state.snapshot(), tree)),
-            Request::Picture { tree, open } => {
-                return after(Job::Picture(state.snapshot(), tree, open));
-            }
+            Request::Hint { every_move } => return after(Job::Hint(self.snapshot(), every_move)),
+            Request::Tree(tree) => return after(Job::Tree(self.snapshot(), tree)),
             Request::Setup { from_here } => {
-                let own = state.session.setup();
-                let setup =
-                    if from_here { state.history().setup_from_here(own) } else { own.clone() };
-                return now(json!({ "setup": SetupFields::from(setup), "games": listed_games() }));
+                let History { setup, position, .. } = self.history();
+                let setup = if from_here { &setup.starting_at(position) } else { own_setup };
+                let fields = SetupFields::from(setup.clone());
+                return now(json!({ "setup": fields, "games": input::listed_games() }));
             }
             Request::RandomHeaps { game } => {
                 let game: Game = in_field("game", game.parse())?;
-                let opening = game.opening(state.session.random()).unwrap_or_else(|| game.start());
-                return now(json!({ "heaps": address::heaps_text(&game, &opening) }));
+                let heaps = game.opening(&mut self.session.random).unwrap_or_else(|| game.start());
+                return now(json!({ "heaps": input::heaps_text(&game, &heaps) }));
             }
             Request::ReadFields(fields) => {
-                return now(json!({ "move": fields.read(state.history())?.to_string() }));
+                return now(json!({ "move": fields.read(self.history())?.to_string() }));
             }
             Request::Describe { r#move } => {
-                return now(json!({ "words": state.describe(&r#move)? }));
+                let (game, position) = (self.history().game(), &self.history().position);
+                let turn = in_field("move", moves::read(&r#move, game, position))?;
+                in_field("move", game.check_turn(position, &turn).map_err(|why| why.reason))?;
+                let words = capital(&sentences::instruction(game, position, &turn));
+                return now(json!({ "words": words }));
             }
             Request::Record => {
-                let record =
-                    in_field("record", state.session.record().ok_or("the game is not over"))?;
-                return now(json!({ "text": to_json(&record) + "\n" }));
+                let record = self.session.record().ok_or("the game is not over");
+                return now(json!({ "text": to_json(&in_field("record", record)?) + "\n" }));
             }
             Request::ReplayGames => {
-                return now(json!({ "games": state.replay.as_ref().map(Replay::labels) }));
+                return now(json!({ "games": self.replay.as_ref().map(Replay::labels) }));
             }
         }
-        Ok(Reply::View { unless_seen: None })
+        Ok(Reply::View(None))
+    }
+
+    /// Plays the person's turn, which they chose in the position of this id.
+    fn play(&mut self, text: &str, position_id: u64) -> Result<(), Refusal> {
+        let refuse = |why| Err(Refusal::new("move", why));
+        if self.replay.is_some() {
+            return refuse("this is a replay; choose Play from here to move");
+        }
+        if position_id != self.position_id {
+            return refuse("the position had changed, so that move was not played");
+        }
+        in_field("move", self.session.play(text))?;
+        self.position_changed();
+        Ok(())
+    }
+
+    /// Adds the job that the page waits for, and sends the view to those who have not seen it. It
+    /// gives what the worker must be told.
+    fn schedule_and_notify(&mut self) -> Option<Command> {
+        if self.needs_job() && !self.queue.has(Job::is_awaited) {
+            let review = self.replay.as_ref().map(|replay| Job::Review(replay.record().clone()));
+            self.queue.push(review.unwrap_or_else(|| self.move_job(false)), None);
+        }
+        let is_due = |(_, seen): &mut (Responder, _)| *seen != Some(self.view_id);
+        let due: Vec<_> = self.watchers.extract_if(.., is_due).collect();
+        if !due.is_empty() {
+            let view = self.view();
+            for (respond, _) in due {
+                respond(view.clone());
+            }
+        }
+        self.queue.next_command()
     }
 
     /// Takes what the worker says of its job.
-    fn on_report(&mut self, report: Report) -> Vec<Command> {
+    fn on_report(&mut self, report: Report) -> Option<Command> {
         if let Report::Progress { search, best } = report {
             if self.queue.is_running() {
-                (self.state.search, self.state.best_so_far) = (Some(search), best);
-                self.state.view_id += 1;
+                self.best_so_far = best;
+                self.show_search(Some(search));
             }
-        } else if let Some(queued) = self.queue.end() {
-            self.finish(queued, report);
+        } else if let Some((job, respond)) = self.queue.end() {
+            self.finish(&job, respond, report);
         }
         self.schedule_and_notify()
     }
 
     fn stop(&mut self, chosen: impl Fn(&Job) -> bool) {
-        for queued in self.queue.stop(chosen) {
-            self.finish(queued, Report::Aborted);
+        for (job, respond) in self.queue.stop(chosen) {
+            self.finish(&job, respond, Report::Aborted);
         }
     }
 
-    fn finish(&mut self, QueuedJob { job, request }: QueuedJob, report: Report) {
-        let state = &mut self.state;
-        match (job, report) {
-            (_, Report::Moved(chosen)) => state.play_computer(chosen),
-            (_, Report::Reviewed(verdicts)) => state.set_verdicts(verdicts),
-            (_, Report::Analysed(search)) => state.search = Some(search),
-            (_, Report::Answered(reply)) => self.reply(request, reply),
-            (_, Report::Failed(why)) if request.is_some() => {
-                self.reply(request, Refusal::new("engine", why).to_json());
+    /// Takes the last report of a job. `respond` is the request that waits for it, if one does.
+    fn finish(&mut self, job: &Job, respond: Option<Responder>, report: Report) {
+        match (report, respond) {
+            (Report::Answered(reply), Some(respond)) => respond(reply),
+            (Report::Failed(why), Some(respond)) => respond(Refusal::new("engine", why).to_json()),
+            (_, Some(respond)) => respond(Refusal::stopped().to_json()),
+            (Report::Moved(chosen), _) => self.play_computer(chosen),
+            (Report::Analysed(search), _) => self.show_search(Some(search)),
+            (Report::Reviewed(verdicts), _) => {
+                if let Some(replay) = &mut self.replay {
+                    replay.set_verdicts(verdicts);
+                }
+                self.view_id += 1;
             }
-            (_, Report::Failed(why)) => state.fail(&why),
-            (Job::Move(_), _) => match state.best_so_far.take() {
-                Some(best) => state.play_computer(best),
-                None => self.queue.push(state.move_job(true), None),
+            (Report::Failed(why), _) => self.fail(why),
+            // What is left is a job that was aborted.
+            _ if !matches!(job, Job::Move { .. }) => self.view_id += 1,
+            _ => match self.best_so_far.take() {
+                Some(best) => self.play_computer(best),
+                None => self.queue.push(self.move_job(true), None),
             },
-            _ => self.reply(request, Refusal::stopped().to_json()),
         }
     }
 
-    fn reply(&mut self, request: Option<RequestId>, reply: String) {
-        self.commands.extend(request.map(|id| Command::Reply(id, reply)));
+    fn play_computer(&mut self, chosen: ComputerMove) {
+        match self.session.play_computer(chosen) {
+            Ok(()) => self.position_changed(),
+            Err(illegal) => self.fail(illegal),
+        }
     }
 
-    /// Cancels the jobs that the state has left behind, adds the one that it waits for, and sends the
-    /// view to those who have not seen it. It gives all that the host is to do.
-    fn schedule_and_notify(&mut self) -> Vec<Command> {
-        let now = (self.state.position_id, self.state.game_id);
-        let (position_id, game_id) = std::mem::replace(&mut self.jobs_are_for, now);
-        if position_id != now.0 {
-            // A review is of the whole game, so it outlasts a step in it.
-            for queued in
-                self.queue.cancel(|job| game_id != now.1 || !matches!(job, Job::Review(_)))
-            {
-                self.reply(queued.request, Refusal::stopped().to_json());
-            }
+    /// Shows why the engine gave no move, verdicts or analysis.
+    fn fail(&mut self, why: impl ToString) {
+        self.trouble = Some(format!("{} Your game is kept.", sentences::sentence(why)));
+        self.show_search(None);
+    }
+
+    fn show_search(&mut self, search: Option<Value>) {
+        self.search = search;
+        self.view_id += 1;
+    }
+
+    /// The game on show.
+    fn history(&self) -> &History {
+        self.replay.as_ref().map_or(&self.session.history, |replay| &replay.history)
+    }
+
+    /// Whether the computer's move or a replay's verdicts are still to come. If a link has given the
+    /// computer's next move, it waits for Redo.
+    fn needs_job(&self) -> bool {
+        let is_computers_turn = self.session.status() == Status::ToMove(Side::Computer);
+        let has_work = match &self.replay {
+            Some(replay) => replay.verdicts.is_none(),
+            None => is_computers_turn && self.history().redo_to().is_none(),
+        };
+        has_work && self.trouble.is_none() && self.history().game().fault().is_none()
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let Self { position_id, game_id, .. } = *self;
+        let history = self.history();
+        let mover = match (&self.replay, history.setup.side(history.mover())) {
+            (Some(_), _) => self.name(history.mover()),
+            (None, Side::Human) => "you".to_owned(),
+            (None, Side::Computer) => "the computer".to_owned(),
+        };
+        Snapshot {
+            position_id,
+            game_id,
+            setup: history.setup.clone(),
+            plies: history.plies(),
+            mover,
         }
-        let state = &mut self.state;
-        if state.needs_job() && !self.queue.has(Job::is_awaited) {
-            let review = state.replay.as_ref().map(|replay| Job::Review(replay.record().clone()));
-            self.queue.push(review.unwrap_or_else(|| state.move_job(false)), None);
+    }
+
+    fn name(&self, player: Player) -> String {
+        let own_name = || self.session.history.setup.side(player).name().to_owned();
+        self.replay.as_ref().map_or_else(own_name, |replay| replay.name(player))
+    }
+
+    fn move_job(&self, hurried: bool) -> Job {
+        Job::Move { snapshot: self.snapshot(), seed: self.seed, hurried }
+    }
+
+    fn undo_to(&self) -> Option<usize> {
+        match &self.replay {
+            Some(replay) => replay.history.ply.checked_sub(1),
+            None => self.session.undo_to(),
         }
-        if state.analysing != self.queue.has(|job| matches!(job, Job::Analysis(_))) {
-            state.analysing = !state.analysing;
-            state.view_id += 1;
+    }
+
+    fn seek(&mut self, ply: Option<usize>) {
+        let Some(ply) = ply else { return };
+        match &mut self.replay {
+            Some(replay) => replay.history.seek(ply),
+            None => self.session.seek(ply),
         }
-        self.commands.extend(self.queue.next_command());
-        let mut view = None;
-        for (id, _) in self.watchers.extract_if(.., |(_, seen)| *seen != Some(state.view_id)) {
-            let view = view.get_or_insert_with(|| to_json(&View::of(state)));
-            self.commands.push(Command::Reply(id, view.clone()));
-        }
-        std::mem::take(&mut self.commands)
+        self.position_changed();
+    }
+
+    /// Starts a game, or goes on with one. The seed stays that of the command line.
+    fn start_game(&mut self, mut history: History) {
+        history.setup.seed = self.session.history.setup.seed;
+        self.seed = history.setup.engine_seed(self.session.random.next_u64());
+        self.session.replace_game(history);
+        self.show(None);
+    }
+
+    /// Puts a replay on show, or with none the person's game.
+    fn show(&mut self, replay: Option<Replay>) {
+        self.replay = replay;
+        self.game_id += 1;
+        self.queue.cancel(|_| true);
+        self.position_changed();
+    }
+
+    fn position_changed(&mut self) {
+        self.position_id += 1;
+        (self.search, self.best_so_far) = (None, None);
+        // A review is of the whole game, so it outlasts a step in it.
+        self.queue.cancel(|job| !matches!(job, Job::Review(_)));
+        self.clear_trouble_and_save();
+    }
+
+    /// Saves the game if it is over. Any other trouble is forgotten, so its job is tried again.
+    fn clear_trouble_and_save(&mut self) {
+        self.trouble = self.session.save_if_over().err().map(sentences::sentence);
+        self.view_id += 1;
     }
 }

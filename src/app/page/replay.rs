@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::refusal::Refusal;
-use crate::app::play::history::History;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::input::Refusal;
 use crate::app::play::sentences;
+use crate::app::play::session::History;
+use crate::app::play::setup::Setup;
 use crate::app::record::{ReadError, Record, Records, Termination, Verdict};
-use crate::game::{Player, Turn, escape_controls, pluralize};
+use crate::game::Player;
+use crate::text::{escape_controls, pluralize};
 
 /// The most games of a file that are offered.
 const MAX_GAMES: usize = 1000;
@@ -20,30 +25,21 @@ pub struct Replay {
     records: Vec<Record>,
     /// What was left out of the file.
     note: String,
-    index: usize,
-    history: History,
+    /// Which of the records is on show.
+    pub index: usize,
+    pub history: History,
     /// `None` while they are awaited.
-    verdicts: Option<Vec<Verdict>>,
-    /// By the index of the turn.
-    blunders: BTreeMap<usize, Blunder>,
-}
-
-/// A turn that changed a proved win to a proved loss.
-pub struct Blunder {
-    /// A turn that would have won.
-    pub winning: Turn,
-    /// Two sentences: that it would have won, and what it does.
-    pub explanation: String,
+    pub verdicts: Option<Vec<Verdict>>,
+    /// What would have won, by the index of each turn that changed a proved win to a proved loss.
+    pub blunders: BTreeMap<usize, String>,
 }
 
 impl Replay {
-    pub fn of(record: Record) -> Self {
-        Self::new(vec![record], String::new(), 0)
-    }
-
-    fn new(records: Vec<Record>, note: String, index: usize) -> Self {
+    /// The computer of a game that is played from the replay is set as in `own`.
+    fn new(records: Vec<Record>, note: String, index: usize, own: &Setup) -> Self {
         let record = &records[index];
-        let mut history = History::new(record.rules(), record.heaps.clone());
+        let setup = Setup { rules: record.rules(), start: record.heaps.clone(), ..*own };
+        let mut history = History::new(setup);
         for ply in &record.moves {
             // A record's moves were checked when it was read.
             let _ = history.play(ply.clone(), None);
@@ -52,7 +48,11 @@ impl Replay {
         Self { records, note, index, history, verdicts: None, blunders: BTreeMap::new() }
     }
 
-    pub fn read(file: &[u8]) -> Result<Self, Refusal> {
+    pub fn of(record: Record, own: &Setup) -> Self {
+        Self::new(vec![record], String::new(), 0, own)
+    }
+
+    pub fn read(file: &[u8], own: &Setup) -> Result<Self, Refusal> {
         let (mut records, mut note) = (Vec::new(), String::new());
         for read in Records::new(file) {
             match read {
@@ -70,25 +70,13 @@ impl Replay {
         if records.is_empty() {
             return Err(Refusal::new("record", "this file holds no game"));
         }
-        Ok(Self::new(records, note, 0))
+        Ok(Self::new(records, note, 0, own))
     }
 
     /// Puts another game on show, at its start.
     pub fn choose(self, index: usize) -> Self {
         let index = index.min(self.records.len() - 1);
-        Self::new(self.records, self.note, index)
-    }
-
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    pub fn history(&self) -> &History {
-        &self.history
-    }
-
-    pub fn seek(&mut self, ply: usize) {
-        self.history.seek(ply);
+        Self::new(self.records, self.note, index, &self.history.setup)
     }
 
     pub fn record(&self) -> &Record {
@@ -99,8 +87,72 @@ impl Replay {
         name(self.record(), player)
     }
 
+    /// A line for each game, to choose by. A game has the number that `nim report` gives it.
+    pub fn labels(&self) -> Vec<String> {
+        let is_one_match = self.records.iter().map(|record| &record.match_id).all_equal();
+        let label = |record: &Record| {
+            let [p1, p2] = [Player::P1, Player::P2].map(|player| name(record, player));
+            let of_match = format!(" of match {}", truncate(&record.match_id, 6));
+            let of_match = if is_one_match { "" } else { &of_match };
+            let result = ["1–0", "0–1"][record.winner.index()];
+            format!("{}{of_match}: {p1} – {p2}, {result}", record.index)
+        };
+        self.records.iter().map(label).collect()
+    }
+
+    pub fn set_verdicts(&mut self, verdicts: Vec<Verdict>) {
+        let Record { game, heaps, moves, .. } = &self.records[self.index];
+        let mut position = heaps.clone();
+        for (index, (ply, verdict)) in moves.iter().zip(&verdicts).enumerate() {
+            if let Verdict::Blunder { right } = verdict {
+                let does = sentences::third_person(&sentences::instruction(game, &position, right));
+                self.blunders.insert(index, format!("Blunder: {right} would have won. It {does}."));
+            }
+            game.play(&mut position, &ply.played);
+        }
+        self.verdicts = Some(verdicts);
+    }
+
+    /// Where the blunders lie from the position on show, if there are any.
+    pub fn nearest_blunders(&self) -> Option<Value> {
+        let (ply, afters) = (self.history.ply, || self.blunders.keys().map(|index| index + 1));
+        let winning = match self.verdicts.as_ref()?.get(ply) {
+            Some(Verdict::Blunder { right }) => Some(right.to_string()),
+            _ => None,
+        };
+        let (previous, next) = (afters().rfind(|&at| at < ply), afters().find(|&at| at > ply));
+        afters().next().map(|_| json!({ "previous": previous, "next": next, "winning": winning }))
+    }
+
+    /// The words around the board.
+    pub fn headline(&self) -> Value {
+        let (history, winner) = (&self.history, self.record().winner);
+        let ended = history.redo_to().is_none();
+        let forfeit = self.forfeit().filter(|_| ended);
+        let status = match history.ply {
+            _ if forfeit.is_some() => format!("{} wins, as the other forfeits", self.name(winner)),
+            _ if ended => format!("{} wins", self.name(winner)),
+            0 => "Replay".to_owned(),
+            ply => format!("Move {ply} of {}", history.turns.len()),
+        };
+        let last = match history.last() {
+            Some(last) => last.as_done_by(&self.name(history.mover().other())),
+            None if ended => "No move was played.".to_owned(),
+            None => "Step through it with Next, or the arrow keys.".to_owned(),
+        };
+        let blunder = history.ply.checked_sub(1).and_then(|last| self.blunders.get(&last));
+        json!({
+            "phase": "replay",
+            "status": status,
+            "detail": std::iter::once(&last).chain(blunder).chain(&forfeit).join(" "),
+            "movesNote": self.summary() + &self.note,
+            "warm": 0,
+            "active": (if ended { winner } else { history.mover() }).index(),
+        })
+    }
+
     /// Who lost by a forfeit and why, if the game ended so.
-    pub fn forfeit(&self) -> Option<String> {
+    fn forfeit(&self) -> Option<String> {
         let Record { winner, termination, reason, .. } = self.record();
         let fault = match termination {
             Termination::Normal => return None,
@@ -114,89 +166,28 @@ impl Replay {
         Some(format!("{loser} lost because {fault}{}.", reason.unwrap_or_default()))
     }
 
-    /// A line for each game, to choose by. A game has the number that `nim report` gives it.
-    pub fn labels(&self) -> Vec<String> {
-        let is_one_match =
-            self.records.iter().all(|record| record.match_id == self.record().match_id);
-        let label = |record: &Record| {
-            let [p1, p2] = [Player::P1, Player::P2].map(|player| name(record, player));
-            let of_match = if is_one_match {
-                String::new()
-            } else {
-                format!(" of match {}", truncate(&record.match_id, 6))
-            };
-            let result = ["1–0", "0–1"][record.winner.index()];
-            format!("{}{of_match}: {p1} – {p2}, {result}", record.index)
-        };
-        self.records.iter().map(label).collect()
-    }
-
-    pub fn is_judged(&self) -> bool {
-        self.verdicts.is_some()
-    }
-
-    pub fn set_verdicts(&mut self, verdicts: Vec<Verdict>) {
-        let Record { game, heaps, moves, .. } = &self.records[self.index];
-        let mut position = heaps.clone();
-        for (index, (ply, verdict)) in moves.iter().zip(&verdicts).enumerate() {
-            if let Verdict::Blunder { right } = verdict {
-                let does = sentences::third_person(&sentences::instruction(game, &position, right));
-                let explanation = format!("Blunder: {right} would have won. It {does}.");
-                self.blunders.insert(index, Blunder { winning: right.clone(), explanation });
-            }
-            game.play(&mut position, &ply.played);
-        }
-        self.verdicts = Some(verdicts);
-    }
-
-    /// What is wrong with the turn at `index`, if it threw away a win.
-    pub fn blunder(&self, index: usize) -> Option<&Blunder> {
-        self.blunders.get(&index)
-    }
-
-    /// The ply after each blunder.
-    pub fn blunders(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.blunders.keys().map(|index| index + 1)
-    }
-
     /// The game in the order of its course: who should have won, the blunders, and who did win.
-    pub fn summary(&self) -> String {
-        let Some(verdicts) = &self.verdicts else {
-            return format!("Looking for blunders…{}", self.note);
+    fn summary(&self) -> String {
+        let Some(verdicts) = &self.verdicts else { return "Looking for blunders…".to_owned() };
+        let had_a_win = |player| format!("At the start, {} had a forced win. ", self.name(player));
+        let start = match verdicts.first() {
+            Some(Verdict::Sound | Verdict::Blunder { .. }) => had_a_win(Player::P1),
+            Some(Verdict::Lost) => had_a_win(Player::P2),
+            Some(Verdict::Unproved) | None => String::new(),
         };
-        let mut text = Vec::new();
-        let should_win = match verdicts.first() {
-            Some(Verdict::Sound | Verdict::Blunder { .. }) => Some(Player::P1),
-            Some(Verdict::Lost) => Some(Player::P2),
-            Some(Verdict::Unproved) | None => None,
-        };
-        text.extend(
-            should_win
-                .map(|player| format!("At the start, {} had a forced win.", self.name(player))),
-        );
-        let by = |player| {
+        let [by_p1, by_p2] = [Player::P1, Player::P2].map(|player| {
             let own = self.blunders.keys().filter(|&&index| Player::P1.after(index) == player);
             format!("{} by {}", own.count(), self.name(player))
-        };
-        text.push(match self.blunders.len() as u64 {
-            0 => "No blunder was found.".to_owned(),
-            all => format!(
-                "{} threw away a win: {} and {}.",
-                pluralize(all, "blunder"),
-                by(Player::P1),
-                by(Player::P2)
-            ),
         });
-        match verdicts.iter().filter(|&verdict| *verdict == Verdict::Unproved).count() as u64 {
-            0 => {}
-            open => text.push(format!("{} could not be judged.", pluralize(open, "move"))),
-        }
-        format!(
-            "{} In the end, {} won.{}",
-            text.join(" "),
-            self.name(self.record().winner),
-            self.note
-        )
+        let blunders = match self.blunders.len() as u64 {
+            0 => "No blunder was found.".to_owned(),
+            all => format!("{} threw away a win: {by_p1} and {by_p2}.", pluralize(all, "blunder")),
+        };
+        let unjudged = match verdicts.iter().filter(|&it| *it == Verdict::Unproved).count() as u64 {
+            0 => String::new(),
+            open => format!(" {} could not be judged.", pluralize(open, "move")),
+        };
+        format!("{start}{blunders}{unjudged} In the end, {} won.", self.name(self.record().winner))
     }
 }
 

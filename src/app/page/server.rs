@@ -1,7 +1,6 @@
 //! The host of `nim --gui`: a server on loopback, which holds the [`Page`] and runs its jobs on a
 //! thread. The game is in the server, so a reload keeps it, and every window shows the same one.
 
-use std::collections::HashMap;
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,12 +19,10 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::Page;
-use super::jobs::{Command, Job, Report, RequestId};
-use super::worker::Worker;
+use super::jobs::{Command, Job, Report, Worker};
 use crate::app::files::Recorder;
-use crate::app::play::opponent::{EngineOptions, Opponent};
-use crate::app::play::session::{EngineProfile, Session};
-use crate::app::play::setup::Setup;
+use crate::app::play::opponent::Opponent;
+use crate::app::play::session::EngineProfile;
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, warn};
 use crate::search::Cancel;
@@ -59,8 +56,7 @@ const STYLES: &[(&str, &str)] = embedded! { "page.css" "board.css" "tree.css" };
 /// Prints the page's address, opens a browser on it if asked to, and serves it until a signal ends
 /// the process. Port 0 is any that is free.
 pub fn serve(
-    setup: Setup,
-    engine: EngineOptions,
+    mut opponent: Opponent,
     recorder: Option<Recorder>,
     port: u16,
     open: bool,
@@ -69,12 +65,9 @@ pub fn serve(
     signals::catch(Exit::AtOnce);
     let listener = listen(port)?;
     let guard = Guard::new(listener.local_addr().map_err(failed)?.port()).map_err(failed)?;
-    let opponent = (!engine.launch.is_ours()).then(|| Opponent::start(engine, setup.clone()));
-    let opponent = opponent.transpose().map_err(Failure::failed)?;
-    let profile = opponent.as_ref().map_or_else(EngineProfile::builtin, Opponent::profile);
-    let session = Session::with_recorder(setup, profile, recorder);
-    session.warning().inspect(|warning| warn(warning));
-    let host = Host::start(Page::new(session), opponent).map_err(failed)?;
+    let profile = if opponent.is_ours() { EngineProfile::builtin() } else { opponent.start()? };
+    let page = Page::new(opponent.session(profile, recorder));
+    let host = Host::start(page, Some(opponent).filter(|it| !it.is_ours())).map_err(failed)?;
 
     let address = guard.address();
     writeln!(io::stdout(), "{address}")?;
@@ -160,27 +153,23 @@ type Rejection = (StatusCode, String);
 /// Hands a request to the page, and waits for its reply. That may take a job, or a change in the game.
 async fn ask(host: Arc<Mutex<Host>>, action: String, body: Bytes) -> Result<String, Rejection> {
     let (sender, reply) = oneshot::channel();
+    // A reply that cannot be sent was for a page that has been closed.
+    let respond = Box::new(|json| drop(sender.send(json)));
     // Reading a large record file must not hold up the server's one thread.
     let handed_in = tokio::task::spawn_blocking(move || {
-        let host = &mut *host.lock();
-        let id = host.last_id.wrapping_add(1);
-        host.last_id = id;
-        // A page that was closed no longer waits for its replies.
-        host.unanswered.retain(|_, sender| !sender.is_closed());
-        host.unanswered.insert(id, sender);
-        host.obey(|page| page.on_request(id, &action, &body));
+        let request = super::Request::read(&action, &body);
+        request.map(|request| host.lock().obey(|page| page.on_request(request, respond)))
     });
-    async { handed_in.await.ok().and(Some(reply))?.await.ok() }.await.unwrap_or_else(|| {
-        let message = "The server failed at that request. Its terminal says why.";
-        Err((StatusCode::INTERNAL_SERVER_ERROR, message.to_owned()))
-    })
+    if let Ok(Err(malformed)) = handed_in.await {
+        return Err((StatusCode::BAD_REQUEST, malformed.to_string()));
+    }
+    let message = "The server failed at that request. Its terminal says why.";
+    reply.await.map_err(|_| (StatusCode::INTERNAL_SERVER_ERROR, message.to_owned()))
 }
 
 /// The page, with the means to carry out its commands.
 struct Host {
     page: Page,
-    last_id: RequestId,
-    unanswered: HashMap<RequestId, oneshot::Sender<Result<String, Rejection>>>,
     jobs: Sender<(Box<Job>, Cancel)>,
     /// The token of the latest job.
     cancel: Cancel,
@@ -188,23 +177,19 @@ struct Host {
 
 impl Host {
     /// Starts the thread that runs the jobs. `opponent` plays the computer's side, if there is one.
-    fn start(page: Page, mut opponent: Option<Opponent>) -> io::Result<Arc<Mutex<Self>>> {
+    fn start(page: Page, opponent: Option<Opponent>) -> io::Result<Arc<Mutex<Self>>> {
         let (jobs, received) = mpsc::channel();
-        let host =
-            Self { page, last_id: 0, unanswered: HashMap::new(), jobs, cancel: Cancel::new() };
-        let host = Arc::new(Mutex::new(host));
+        let host = Arc::new(Mutex::new(Self { page, jobs, cancel: Cancel::new() }));
         let reporting = Arc::clone(&host);
         std::thread::Builder::new().name("solver".to_owned()).spawn(move || {
             let mut worker = Worker::default();
+            worker.opponent = opponent;
             let send = |report| reporting.lock().obey(|page| page.on_report(report));
             for (job, cancel) in received {
-                let run = AssertUnwindSafe(|| match (&*job, &mut opponent) {
-                    (Job::Move(job), Some(opponent)) => worker.ask(opponent, job, &cancel, &send),
-                    _ => worker.run(&job, &cancel, &send),
-                });
+                let run = AssertUnwindSafe(|| worker.run(&job, &cancel, &send));
                 // A fault in a game's own code, or in ours, costs only what the solver has learnt.
                 send(catch_unwind(run).unwrap_or_else(|_| {
-                    worker = Worker::default();
+                    (worker.player, worker.adviser) = (None, None);
                     Report::Failed("the engine failed, and its terminal says why".to_owned())
                 }));
             }
@@ -212,20 +197,15 @@ impl Host {
         Ok(host)
     }
 
-    fn obey(&mut self, event: impl FnOnce(&mut Page) -> Vec<Command>) {
-        for command in event(&mut self.page) {
-            // A reply that cannot be sent was for a page that has been closed.
-            let mut send = |id, reply| drop(self.unanswered.remove(&id).map(|to| to.send(reply)));
-            match command {
-                Command::Reply(id, json) => send(id, Ok(json)),
-                Command::Reject(id, why) => send(id, Err((StatusCode::BAD_REQUEST, why))),
-                Command::Start(job) => {
-                    self.cancel = Cancel::new();
-                    // The thread that receives lives as long as the process.
-                    let _ = self.jobs.send((job, self.cancel.clone()));
-                }
-                Command::Stop => self.cancel.cancel(),
+    fn obey(&mut self, event: impl FnOnce(&mut Page) -> Option<Command>) {
+        match event(&mut self.page) {
+            Some(Command::Start(job)) => {
+                self.cancel = Cancel::new();
+                // The thread that receives lives as long as the process.
+                let _ = self.jobs.send((job, self.cancel.clone()));
             }
+            Some(Command::Stop) => self.cancel.cancel(),
+            None => {}
         }
     }
 }

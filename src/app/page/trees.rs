@@ -1,13 +1,17 @@
 //! The trees of the position on show: its game tree, the steps of alpha-beta in that tree, and its
 //! winning strategy.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::address::{self, Snapshot};
-use super::refusal::{Refusal, in_field};
-use crate::game::{Position, parse_number, pluralize, with_commas};
+use super::input::{Refusal, in_field, to_json, write_address};
+use crate::app::play::session::History;
+use crate::app::play::setup::Setup;
+use crate::game::Position;
 use crate::search::Limits;
 use crate::solver::{Eval, Solver};
+use crate::text::{parse_number, pluralize, pluralize_grouped, with_commas};
 use crate::tree::{Format, Leaves, NodeKind, Pruning, Tree, TreeError, TreeOptions};
 
 const MAX_NODES: u64 = 25_000;
@@ -43,12 +47,14 @@ pub struct TreeRequest {
     exact: bool,
     /// A teacher's own values for the leaves of alpha-beta, or else empty.
     leaves: String,
+    /// Asks for an SVG picture, in which only the nodes at these indices show their children.
+    open: Option<Vec<usize>>,
     /// Whether to leave out what a student is to work out.
     blank: bool,
 }
 
 #[derive(Serialize)]
-pub struct TreeReply {
+struct TreeReply {
     summary: String,
     /// A strategy has none.
     depth: Option<u64>,
@@ -87,57 +93,45 @@ impl TreeRequest {
         if self.tab == Tab::Strategy || self.exact { Eval::Exact } else { Eval::None }
     }
 
-    /// The tree as the page draws it.
+    /// The tree of the start of `setup`, or its picture, as JSON. `mover` is who is to move there.
     pub fn reply(
         &self,
         solver: &mut Solver,
-        snapshot: &Snapshot,
+        setup: Setup,
+        mover: &str,
         limits: &Limits,
-    ) -> Result<TreeReply, Refusal> {
-        let (tree, depth) = self.build(solver, &snapshot.position(), limits)?;
-        let value_text = |value| with_minus(&tree.value_text(value));
+    ) -> Result<String, Refusal> {
+        let (mut tree, depth) = self.build(solver, &setup.start, limits)?;
+        if let Some(open) = &self.open {
+            tree.collapse(|index| !open.contains(&index));
+            let picture = in_field("tree", tree.display(Format::Svg, limits))?;
+            return Ok(json!({ "text": picture.to_string() }).to_string());
+        }
+        // The printer's minus sign is as wide as a plus.
+        let with_minus = |numbers: String| numbers.replace('-', "−");
+        let value_text = |value| with_minus(tree.value_text(value));
         let nodes = tree.nodes().iter().enumerate().map(|(index, node)| Node {
             kind: node.kind(),
             heaps: tree.label(index),
             value: node.value.map(value_text),
             pruned: node.is_pruned,
             best: node.is_best,
-            end: snapshot.setup.rules.game.is_over(node.state()),
-            children: node
-                .children
-                .iter()
-                .map(|edge| (edge.played.to_string(), edge.node))
-                .collect(),
+            end: setup.rules.game.is_over(node.state()),
+            children: node.children.iter().map(|to| (to.played.to_string(), to.node)).collect(),
         });
         let step = |step: crate::tree::Step| {
-            let (window, value) =
-                (with_minus(&tree.window_text(step.window)), step.value.map(value_text));
+            let window = with_minus(tree.window_text(step.window));
+            let value = step.value.map(value_text);
             Step { node: step.node, window, value, skipped: step.skipped, sentence: step.sentence }
         };
-        let mut steps: Vec<Step> = tree.steps().into_iter().map(step).collect();
+        let (nodes, mut steps) =
+            (nodes.collect(), tree.steps().into_iter().map(step).collect_vec());
         if let Some(last) = steps.last_mut() {
             last.sentence += &tree.saving();
         }
-        Ok(TreeReply {
-            summary: self.summary(&tree, depth, &snapshot.mover),
-            depth,
-            address: address::of_position(snapshot, &self.link_keys(&tree, depth)),
-            nodes: nodes.collect(),
-            steps,
-        })
-    }
-
-    /// The tree as SVG, in which only the nodes at the indices `open` show their children.
-    pub fn picture(
-        &self,
-        solver: &mut Solver,
-        snapshot: &Snapshot,
-        open: &[usize],
-        limits: &Limits,
-    ) -> Result<String, Refusal> {
-        let (mut tree, _) = self.build(solver, &snapshot.position(), limits)?;
-        tree.collapse(|index| !open.contains(&index));
-        Ok(in_field("tree", tree.display(Format::Svg, limits))?.to_string())
+        let (summary, address) =
+            (self.summary(&tree, depth, mover), self.link(&tree, depth, setup));
+        Ok(to_json(&TreeReply { summary, depth, address, nodes, steps }))
     }
 
     /// The tree, and its depth if it is a game tree.
@@ -148,44 +142,29 @@ impl TreeRequest {
         limits: &Limits,
     ) -> Result<(Tree, Option<u64>), Refusal> {
         if position.heaps().len() > MAX_HEAPS {
-            return Err(Refusal::new(
-                "tree",
-                format!("a tree is drawn for at most {MAX_HEAPS} heaps"),
-            ));
+            let why = format!("a tree is drawn for at most {MAX_HEAPS} heaps");
+            return Err(Refusal::new("tree", why));
         }
         let (pruning, max_nodes) = match self.tab {
             Tab::Strategy => {
-                let strategy =
-                    Tree::strategy(solver, position, false, MAX_NODES, limits, &mut |_| ());
-                return Ok((
-                    strategy.map_err(|error| refusal(error, "play on a little, and look again"))?,
-                    None,
-                ));
+                let tree = Tree::strategy(solver, position, false, MAX_NODES, limits, &mut |_| ());
+                return Ok((with_advice(tree, "play on a little, and look again")?, None));
             }
             Tab::AlphaBeta => (Pruning::AlphaBeta, MAX_STEPPED_NODES),
             Tab::Tree if self.prune => (Pruning::AfterWin, MAX_NODES),
             Tab::Tree => (Pruning::None, MAX_NODES),
         };
-        let depth = match self.depth.trim() {
+        let depth = Some(match self.depth.trim() {
             "" => self.handy_depth(solver, position, limits),
             typed => in_field("tree", parse_number(typed, "a depth"))?,
-        };
-        let leaves = if self.has_own_leaves() {
-            in_field("leaves", self.leaves.parse())?
-        } else {
-            Leaves::OfGame
-        };
-        let options = TreeOptions {
-            depth: Some(depth),
-            pruning,
-            leaves,
-            blank: self.blank,
-            max_nodes,
-            ..TreeOptions::default()
-        };
-        let advice = if depth > 1 { "choose a smaller depth" } else { "it needs smaller heaps" };
-        let tree = Tree::of_game(solver, position, &options, limits);
-        Ok((tree.map_err(|error| refusal(error, advice))?, Some(depth)))
+        });
+        let leaves = self.has_own_leaves().then(|| self.leaves.parse()).transpose();
+        let (leaves, blank) = (in_field("leaves", leaves)?.unwrap_or_default(), self.blank);
+        let options =
+            TreeOptions { depth, pruning, leaves, blank, max_nodes, ..Default::default() };
+        let advice =
+            if depth > Some(1) { "choose a smaller depth" } else { "it needs smaller heaps" };
+        Ok((with_advice(Tree::of_game(solver, position, &options, limits), advice)?, depth))
     }
 
     fn has_own_leaves(&self) -> bool {
@@ -194,23 +173,19 @@ impl TreeRequest {
 
     /// The depth of the largest tree of a handy size. Past the end of the game a depth adds nothing.
     fn handy_depth(&self, solver: &mut Solver, position: &Position, limits: &Limits) -> u64 {
+        // Random leaves save the solver the work of judging them.
+        let mut options = TreeOptions { leaves: Leaves::Random(0), ..TreeOptions::default() };
         let mut size_before = 0;
         let mut is_handy = |depth| {
-            let max_nodes = match (self.tab, depth) {
+            options.depth = Some(depth);
+            options.max_nodes = match (self.tab, depth) {
                 // No cut-off can happen in a tree of one ply.
                 (Tab::AlphaBeta, ..=2) => MAX_STEPPED_NODES,
                 (Tab::AlphaBeta, _) => HANDY_STEPPED_NODES,
                 _ => HANDY_NODES,
             };
-            // Random leaves save the solver the work of judging them.
-            let options = TreeOptions {
-                depth: Some(depth),
-                leaves: Leaves::Random(0),
-                max_nodes,
-                ..TreeOptions::default()
-            };
-            let size = Tree::of_game(solver, position, &options, limits)
-                .map_or(0, |tree| tree.nodes().len());
+            let tree = Tree::of_game(solver, position, &options, limits);
+            let size = tree.map_or(0, |tree| tree.nodes().len());
             std::mem::replace(&mut size_before, size) < size
         };
         (1..=MAX_HANDY_DEPTH).take_while(|&depth| is_handy(depth)).last().unwrap_or(1)
@@ -219,41 +194,34 @@ impl TreeRequest {
     /// A sentence on the tree. That of alpha-beta does not give the answer away.
     fn summary(&self, tree: &Tree, depth: Option<u64>, mover: &str) -> String {
         let size = tree.nodes().len() as u64;
+        if size == 0 {
+            let why = "every move loses against best play";
+            return format!("There is no winning strategy for {mover} here: {why}.");
+        }
         let Some(depth) = depth else {
-            return match size {
-                0 => format!(
-                    "There is no winning strategy for {mover} here: every move loses against best play."
-                ),
-                _ => format!(
-                    "A win for {mover} whatever the replies, in {}.",
-                    pluralize(size, "position")
-                ),
-            };
+            let positions = pluralize(size, "position");
+            return format!("A win for {mover} whatever the replies, in {positions}.");
         };
-        let nodes = format!("{} {}", with_commas(size), if size == 1 { "node" } else { "nodes" });
+        let leaves = leaf_values(tree).count() as u64;
         let more = match (self.tab, tree.pruned_count()) {
-            (Tab::AlphaBeta, _) => match leaf_values(tree).count() {
-                1 => ", with 1 leaf".to_owned(),
-                leaves => format!(", with {} leaves", with_commas(leaves as u64)),
-            },
+            (Tab::AlphaBeta, _) => format!(", with {}", pluralize_grouped(leaves, "leaf")),
             (_, Some(saved)) => format!(", of which pruning skips {}", with_commas(saved as u64)),
             (_, None) => String::new(),
         };
+        let nodes = pluralize_grouped(size, "node");
         format!("Max plays for {mover}. To depth {depth} the tree has {nodes}{more}.")
     }
 
-    /// The keys of an address that bring this tree back.
-    fn link_keys(&self, tree: &Tree, depth: Option<u64>) -> Vec<(&'static str, String)> {
-        let leaves =
-            || leaf_values(tree).map(|value| value.to_string()).collect::<Vec<_>>().join(",");
+    /// The address that brings this tree back.
+    fn link(&self, tree: &Tree, depth: Option<u64>, setup: Setup) -> String {
         let keys = [
-            ("tab", Some(self.tab.to_string())),
-            ("tree-depth", depth.map(|depth| depth.to_string())),
-            ("tree-eval", (self.eval() == Eval::None).then(|| Eval::None.to_string())),
-            ("tree-prune", (self.tab == Tab::Tree && !self.prune).then(|| "no".to_owned())),
-            ("leaves", self.has_own_leaves().then(leaves)),
+            Some(format!("tab={}", self.tab)),
+            depth.map(|depth| format!("tree-depth={depth}")),
+            (self.eval() == Eval::None).then(|| "tree-eval=none".to_owned()),
+            (self.tab == Tab::Tree && !self.prune).then(|| "tree-prune=no".to_owned()),
+            self.has_own_leaves().then(|| format!("leaves={}", leaf_values(tree).join(","))),
         ];
-        keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+        format!("{}&{}", write_address(&History::new(setup)), keys.iter().flatten().join("&"))
     }
 }
 
@@ -262,15 +230,10 @@ fn leaf_values(tree: &Tree) -> impl Iterator<Item = i32> {
     tree.nodes().iter().filter(|node| node.children.is_empty()).filter_map(|node| node.value)
 }
 
-/// Numbers with the printer's minus sign, which is as wide as a plus.
-fn with_minus(numbers: &str) -> String {
-    numbers.replace('-', "−")
-}
-
-fn refusal(error: TreeError, if_too_large: &str) -> Refusal {
-    match error {
+fn with_advice(built: Result<Tree, TreeError>, if_too_large: &str) -> Result<Tree, Refusal> {
+    built.map_err(|error| match error {
         TreeError::TooLarge(why) => Refusal::new("tree", format!("{why}; {if_too_large}")),
         TreeError::BadInput(why) => Refusal::new("leaves", why),
         other => Refusal::new("tree", other),
-    }
+    })
 }

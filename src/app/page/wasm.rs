@@ -9,10 +9,9 @@
 
 use std::cell::RefCell;
 
-use super::Page;
-use super::jobs::{Command, Report, RequestId};
-use super::refusal::to_json;
-use super::worker::Worker;
+use super::input::to_json;
+use super::jobs::{Command, Report, Worker};
+use super::{Page, Request};
 use crate::app::play::session::{EngineProfile, Session};
 use crate::app::play::setup::Setup;
 use crate::search::Cancel;
@@ -20,7 +19,7 @@ use crate::search::Cancel;
 // Each is safe to call: it only reads the given bytes of this module's own memory.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    safe fn reply(text: *const u8, length: usize, id: RequestId, ok: bool);
+    safe fn reply(text: *const u8, length: usize, id: u32, ok: bool);
     safe fn start_job(text: *const u8, length: usize);
     safe fn stop_job();
     safe fn report(text: *const u8, length: usize, last: bool);
@@ -44,30 +43,28 @@ extern "C" fn extend_input(length: usize) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn start(seed: u64) {
-    PAGE.set(Some(Page::new(Session::new(Setup::default(), EngineProfile::builtin(), None, seed))));
+    PAGE.set(Some(Page::new(Session::new(Setup::default(), EngineProfile::builtin(), seed))));
 }
 
 /// The input is the action, and then the body.
 #[unsafe(no_mangle)]
-extern "C" fn on_request(id: RequestId, action_length: usize) {
+extern "C" fn on_request(id: u32, action_length: usize) {
     let input = INPUT.take();
     let (action, body) = input.split_at(action_length);
-    obey(|page| page.on_request(id, &String::from_utf8_lossy(action), body));
+    let send = move |text: String, ok| reply(text.as_ptr(), text.len(), id, ok);
+    match Request::read(&String::from_utf8_lossy(action), body) {
+        Ok(request) => {
+            obey(|page| page.on_request(request, Box::new(move |json| send(json, true))))
+        }
+        Err(malformed) => send(malformed.to_string(), false),
+    }
 }
 
-/// The input is what the other worker gave to `report`.
+/// The input is what the other worker gave to `report`, or the script's word that it was ended.
 #[unsafe(no_mangle)]
 extern "C" fn on_report() {
     let read = serde_json::from_slice(&INPUT.take());
     obey(|page| page.on_report(read.unwrap_or_else(|error| Report::Failed(error.to_string()))));
-}
-
-/// The other worker was ended in its job. The input is its fault, or empty if it was only stopped.
-#[unsafe(no_mangle)]
-extern "C" fn on_aborted() {
-    let fault = String::from_utf8_lossy(&INPUT.take()).into_owned();
-    let ending = if fault.is_empty() { Report::Aborted } else { Report::Failed(fault) };
-    obey(|page| page.on_report(ending));
 }
 
 /// The input is what the other worker gave to `start_job`.
@@ -83,16 +80,13 @@ extern "C" fn on_job() {
     });
 }
 
-fn obey(event: impl FnOnce(&mut Page) -> Vec<Command>) {
-    for command in PAGE.with_borrow_mut(|page| page.as_mut().map(event)).unwrap_or_default() {
-        match command {
-            Command::Reply(id, text) => reply(text.as_ptr(), text.len(), id, true),
-            Command::Reject(id, text) => reply(text.as_ptr(), text.len(), id, false),
-            Command::Start(job) => {
-                let text = to_json(&job);
-                start_job(text.as_ptr(), text.len());
-            }
-            Command::Stop => stop_job(),
+fn obey(event: impl FnOnce(&mut Page) -> Option<Command>) {
+    match PAGE.with_borrow_mut(|page| page.as_mut().and_then(event)) {
+        Some(Command::Start(job)) => {
+            let text = to_json(&job);
+            start_job(text.as_ptr(), text.len());
         }
+        Some(Command::Stop) => stop_job(),
+        None => {}
     }
 }

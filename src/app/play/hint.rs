@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::game::{Position, Turn};
 use crate::search::time::Instant;
@@ -37,6 +37,10 @@ pub struct Hint {
 }
 
 impl Hint {
+    pub fn winning(&self) -> Option<&Turn> {
+        self.best.as_ref().filter(|_| self.outcome == Outcome::Win)
+    }
+
     pub fn find(solver: &mut Solver, position: &Position, limits: &Limits) -> Self {
         let solution = solver.solve(position, limits, &mut |_| ());
         Self::of(solver, position, &solution, &limits.cancel)
@@ -65,7 +69,7 @@ impl Hint {
 }
 
 /// The binary columns that decide a position, as the terminal and the page both set them out.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct BinaryTable {
     pub title: String,
     /// The place values, unless there are too many.
@@ -80,7 +84,7 @@ pub struct BinaryTable {
     pub mark: String,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Row {
     pub name: String,
     pub digits: Vec<String>,

@@ -4,10 +4,9 @@
 #![cfg_attr(not(feature = "page"), allow(dead_code))]
 
 pub(crate) mod hint;
-pub(crate) mod history;
+pub(crate) mod moves;
 #[cfg(feature = "cli")]
 pub(crate) mod opponent;
 pub(crate) mod sentences;
 pub(crate) mod session;
 pub(crate) mod setup;
-pub(crate) mod turns;

@@ -1,7 +1,7 @@
 //! The sentences about a game, its turns and the computer's search that the terminal and the page
 //! share.
 
-use super::turns;
+use super::moves;
 use crate::app::protocol::{DecidedBy, Info, Score};
 use crate::game::{Game, Play, Position, Rules, Sum, Turn, capital, pluralize_grouped};
 
@@ -55,7 +55,7 @@ pub fn rules(rules: &Rules) -> Vec<String> {
 /// A turn that is legal in `position`, as an instruction. In a sum it names its part,
 /// unless the heap's number is enough.
 pub fn instruction(game: &Game, position: &Position, turn: &Turn) -> String {
-    let part = turns::game_of(game, position, turn.moves()[0].heap);
+    let part = moves::game_of(game, position, turn.moves()[0].heap);
     if part.has_independent_heaps() { part } else { game }.in_words(position, turn)
 }
 

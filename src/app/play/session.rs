@@ -1,23 +1,36 @@
-//! A person against the computer: whose turn it is, undo and redo, and the record. It does not
-//! think: the terminal or the page gets the computer's move, and hands it in.
+//! A person against the computer. The [`History`] has the turns, and the [`Session`] says whose turn
+//! it is and keeps the record. Neither thinks: the terminal or the page hands in the computer's move.
 
 use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::history::History;
-use super::sentences;
 use super::setup::{Setup, Side};
-#[cfg(feature = "cli")]
-use crate::app::files::{Recorder, new_game_id};
+use super::{moves, sentences};
 use crate::app::protocol::Info;
 use crate::app::record::{Ply, Record};
-use crate::game::{IllegalTurn, Play, Player, Turn, join_list};
+use crate::game::{Game, IllegalTurn, Play, Player, Position, Turn, Undo};
 use crate::search::random::Random;
 use crate::search::time::Instant;
+use crate::text::{InputError, join_list};
+
+/// One game after another against the same engine.
+pub struct Session {
+    pub history: History,
+    /// The source of records' names, and of seeds for games that are given none.
+    pub random: Random,
+    /// Where finished games are kept, if anywhere.
+    pub archive: Option<Archive>,
+    /// Whether the game is in the archive, so that undo and redo do not add it again.
+    is_archived: bool,
+    engine: EngineProfile,
+    turn_began: Instant,
+}
+
+/// Keeps a finished game, or says why it cannot.
+pub type Archive = Box<dyn FnMut(&Record) -> io::Result<()> + Send>;
 
 /// Who the engine is.
-#[derive(Clone, Debug)]
 pub struct EngineProfile {
     /// Its name in a record.
     pub name: String,
@@ -36,29 +49,10 @@ impl EngineProfile {
         let name = format!("Bouton {}", env!("CARGO_PKG_VERSION"));
         Self { name, subject: "the engine".to_owned(), missing_options: Vec::new() }
     }
-
-    /// A warning, if the game needs options that the engine does not have.
-    fn warning(&self, setup: &Setup) -> Option<String> {
-        let usual = Setup::default();
-        let needed = [
-            setup.rules.game != usual.rules.game,
-            setup.rules.play != usual.rules.play,
-            setup.eval != usual.eval,
-            setup.skill != usual.skill,
-        ];
-        let missing: Vec<&str> = (Self::OPTIONS.into_iter().zip(needed))
-            .filter(|(name, needed)| *needed && self.missing_options.contains(name))
-            .map(|(name, _)| name)
-            .collect();
-        (!missing.is_empty()).then(|| {
-            let options = join_list(missing, "or");
-            format!("{} has no {options} option, so it may not play as asked", self.subject)
-        })
-    }
 }
 
 /// A turn that the engine chose, with what it said of its search.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct ComputerMove {
     pub ply: Ply,
     /// A sentence on how it was chosen.
@@ -66,137 +60,98 @@ pub struct ComputerMove {
 }
 
 /// How a game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     ToMove(Side),
     WonBy(Side),
 }
 
-/// Keeps a finished game, or says why it cannot.
-pub type Archive = Box<dyn FnMut(&Record) -> io::Result<()> + Send>;
-
-/// One game after another against the same engine.
-pub struct Session {
-    setup: Setup,
-    history: History,
-    engine: EngineProfile,
-    archive: Option<Archive>,
-    /// Whether the game is in the archive, so that undo and redo do not add it again.
-    archived: bool,
-    turn_began: Instant,
-    /// The source of records' names, and of seeds for games that are given none.
-    random: Random,
-}
-
 impl Session {
     /// `seed` should differ from run to run.
-    pub fn new(setup: Setup, engine: EngineProfile, archive: Option<Archive>, seed: u64) -> Self {
-        Self {
-            history: History::new(setup.rules.clone(), setup.start.clone()),
-            setup,
-            engine,
-            archive,
-            archived: false,
-            turn_began: Instant::now(),
-            random: Random::new(seed),
-        }
+    pub fn new(setup: Setup, engine: EngineProfile, seed: u64) -> Self {
+        let (history, random, turn_began) =
+            (History::new(setup), Random::new(seed), Instant::now());
+        Self { history, random, archive: None, is_archived: false, engine, turn_began }
     }
 
-    /// A session that adds each finished game to a record file, if there is one.
-    #[cfg(feature = "cli")]
-    pub fn with_recorder(setup: Setup, engine: EngineProfile, recorder: Option<Recorder>) -> Self {
-        let archive = |mut file: Recorder| -> Archive {
-            Box::new(move |record| file.append(record).map_err(io::Error::other))
-        };
-        Self::new(setup, engine, recorder.map(archive), new_game_id())
-    }
-
-    /// Puts another game in place of this one. `history` is from the start that `setup` gives.
-    pub fn replace_game(&mut self, setup: Setup, history: History) {
-        (self.setup, self.history) = (setup, history);
-        (self.archived, self.turn_began) = (false, Instant::now());
-    }
-
-    pub fn setup(&self) -> &Setup {
-        &self.setup
-    }
-
-    pub fn history(&self) -> &History {
-        &self.history
-    }
-
-    pub fn random(&mut self) -> &mut Random {
-        &mut self.random
-    }
-
-    /// A seed for the engine in this game, if it needs one.
-    pub fn choose_seed(&mut self) -> Option<u64> {
-        self.setup.engine_seed(self.random.next_u64())
+    /// Puts another game in place of this one.
+    pub fn replace_game(&mut self, history: History) {
+        (self.history, self.is_archived, self.turn_began) = (history, false, Instant::now());
     }
 
     /// A warning, if the engine lacks an option that this game needs.
     pub fn warning(&self) -> Option<String> {
-        self.engine.warning(&self.setup)
-    }
-
-    pub fn side(&self, player: Player) -> Side {
-        if player == self.setup.human() { Side::Human } else { Side::Computer }
+        let (setup, usual) = (&self.history.setup, Setup::default());
+        let needed = [
+            setup.rules.game != usual.rules.game,
+            setup.rules.play != usual.rules.play,
+            setup.eval != usual.eval,
+            setup.skill != usual.skill,
+        ];
+        let EngineProfile { subject, missing_options, .. } = &self.engine;
+        let missing = (EngineProfile::OPTIONS.iter().zip(needed)).filter_map(|(name, needed)| {
+            (needed && missing_options.contains(name)).then_some(name)
+        });
+        let names = Some(join_list(missing, "or")).filter(|names| !names.is_empty())?;
+        Some(format!("{subject} has no {names} option, so it may not play as asked"))
     }
 
     pub fn status(&self) -> Status {
-        let to_move = Status::ToMove(self.side(self.history.mover()));
-        self.history.winner().map_or(to_move, |winner| Status::WonBy(self.side(winner)))
+        let side = |player| self.history.setup.side(player);
+        let to_move = Status::ToMove(side(self.history.mover()));
+        self.history.winner().map_or(to_move, |winner| Status::WonBy(side(winner)))
+    }
+
+    fn last_mover(&self) -> Side {
+        self.history.setup.side(self.history.mover().other())
     }
 
     /// The last turn as a sentence, such as `Computer takes 1 from heap 2 (2:1).`
-    pub fn announcement(&self) -> Option<String> {
-        let last = self.history.last()?;
-        Some(match self.side(self.history.mover().other()) {
-            Side::Human => format!("You {}.", last.instruction),
-            Side::Computer => format!(
-                "Computer {} ({}).",
-                sentences::third_person(&last.instruction),
-                last.turn()
-            ),
-        })
+    pub fn announcement(&self) -> String {
+        match (self.history.last(), self.last_mover()) {
+            (None, _) => String::new(),
+            (Some(last), Side::Human) => format!("You {}.", last.instruction),
+            (Some(last), Side::Computer) => last.as_done_by("Computer"),
+        }
     }
 
     /// Why a finished game is over, as a sentence.
     pub fn ending(&self) -> String {
-        let (last_mover, stuck) = match self.setup.rules.play {
+        let (last_mover, stuck) = match self.history.setup.rules.play {
             Play::Misere => ("loses", "wins"),
             Play::Normal => ("wins", "loses"),
         };
-        let name = self.side(self.history.mover().other()).name();
-        if self.history.ply() == 0 {
+        let name = self.last_mover().name();
+        if self.history.ply == 0 {
             format!("The game is already over: the first player has no move, and so {stuck}.")
-        } else if self.history.position().heaps().iter().all(|&size| size == 0) {
+        } else if self.history.position.heaps().iter().all(|&size| size == 0) {
             format!("{name} took the last stick, which {last_mover}.")
         } else {
             format!("{name} made the last move, which {last_mover}.")
         }
     }
 
-    /// Plays the person's turn, or says why not.
-    pub fn play(&mut self, turn: Turn) -> Result<(), IllegalTurn> {
+    /// Plays the turn that the person has typed or clicked, or says why not.
+    pub fn play(&mut self, text: &str) -> Result<(), InputError> {
+        let turn = moves::read(text, self.history.game(), &self.history.position)?;
         if self.status() == Status::ToMove(Side::Computer) {
-            let reason = "it is the computer's turn".to_owned();
-            return Err(IllegalTurn { turn: turn.to_string(), reason });
+            return Err(InputError("it is the computer's turn".to_owned()));
         }
-        self.history.play(Ply::new(turn, &Info::default(), self.turn_began.elapsed()), None)?;
-        self.archived = false;
+        let ply = Ply::new(turn, &Info::default(), self.turn_began.elapsed());
+        self.history.play(ply, None).map_err(|illegal| InputError(illegal.reason))?;
+        self.is_archived = false;
         Ok(())
     }
 
     pub fn play_computer(&mut self, chosen: ComputerMove) -> Result<(), IllegalTurn> {
         self.history.play(chosen.ply, chosen.note)?;
-        (self.archived, self.turn_began) = (false, Instant::now());
+        (self.is_archived, self.turn_began) = (false, Instant::now());
         Ok(())
     }
 
     /// The ply before the person's last turn, if they have made one.
     pub fn undo_to(&self) -> Option<usize> {
-        (0..self.history.ply()).rev().find(|&ply| Player::P1.after(ply) == self.setup.human())
+        (0..self.history.ply).rfind(|&ply| Player::P1.after(ply) == self.history.setup.human())
     }
 
     /// Goes to the position after `ply` turns, and past the computer's reply if it has made one.
@@ -215,25 +170,147 @@ impl Session {
 
     /// The record of the game so far, as one that `winner` won.
     pub fn record_won_by(&mut self, winner: Player) -> Record {
-        let names = [Player::P1, Player::P2].map(|player| match self.side(player) {
+        let (id, setup) = (format!("{:016x}", self.random.next_u64()), &self.history.setup);
+        let names = [Player::P1, Player::P2].map(|player| match setup.side(player) {
             Side::Human => "Human".to_owned(),
             Side::Computer => self.engine.name.clone(),
         });
-        let (id, Setup { rules, start, .. }) = (self.random.next_u64(), &self.setup);
-        Record::new(format!("{id:016x}"), rules, start.clone(), names, self.history.plies(), winner)
+        Record::new(id, &setup.rules, setup.start.clone(), names, self.history.plies(), winner)
     }
 
     /// Adds the game to the archive, if it is over.
-    pub fn archive_if_over(&mut self) -> io::Result<()> {
-        self.record().map_or(Ok(()), |record| self.archive(&record))
+    pub fn save_if_over(&mut self) -> io::Result<()> {
+        self.record().map_or(Ok(()), |record| self.save(&record))
     }
 
     /// Adds a record of this game to the archive, unless one is there.
-    pub fn archive(&mut self, record: &Record) -> io::Result<()> {
-        if let Some(archive) = self.archive.as_mut().filter(|_| !self.archived) {
+    pub fn save(&mut self, record: &Record) -> io::Result<()> {
+        if let Some(archive) = self.archive.as_mut().filter(|_| !self.is_archived) {
             archive(record)?;
         }
-        self.archived = true;
+        self.is_archived = true;
         Ok(())
+    }
+}
+
+/// The turns of a game, and a place among them that can go back and forth. Only [`Self::play`] and
+/// [`Self::seek`] change it.
+pub struct History {
+    pub setup: Setup,
+    /// Every turn from the first, including those that were undone.
+    pub turns: Vec<PlayedTurn>,
+    /// How many of them led to the position.
+    pub ply: usize,
+    pub position: Position,
+}
+
+pub struct PlayedTurn {
+    pub ply: Ply,
+    /// What it does, as in `take 1 from heap 2`.
+    pub instruction: String,
+    /// What the engine said of it.
+    pub note: Option<String>,
+    /// How many heaps there were before it. Any later ones were split off by it.
+    pub old_heaps: usize,
+    undo: Undo,
+}
+
+impl History {
+    pub fn new(setup: Setup) -> Self {
+        let start = moves::with_parts(&setup.rules.game, setup.start);
+        Self { position: start.clone(), setup: Setup { start, ..setup }, turns: Vec::new(), ply: 0 }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.setup.rules.game
+    }
+
+    /// The ply after the next turn that was undone, if there is one.
+    pub fn redo_to(&self) -> Option<usize> {
+        (self.ply < self.turns.len()).then_some(self.ply + 1)
+    }
+
+    pub fn mover(&self) -> Player {
+        Player::P1.after(self.ply)
+    }
+
+    /// A faulty rule may only seem to leave no move, so it has no winner.
+    pub fn winner(&self) -> Option<Player> {
+        let winner = self.setup.rules.winner(&self.position, self.mover());
+        winner.filter(|_| self.game().fault().is_none())
+    }
+
+    /// The turn that led to the position.
+    pub fn last(&self) -> Option<&PlayedTurn> {
+        self.turns[..self.ply].last()
+    }
+
+    /// The turns that led to the position, as a record holds them.
+    pub fn plies(&self) -> Vec<Ply> {
+        self.turns[..self.ply].iter().map(|turn| turn.ply.clone()).collect()
+    }
+
+    /// Checks a turn and plays it, in place of any that were undone.
+    pub fn play(&mut self, ply: Ply, note: Option<String>) -> Result<(), IllegalTurn> {
+        let (game, old_heaps) = (&self.setup.rules.game, self.position.heaps().len());
+        game.check_turn(&self.position, &ply.played)?;
+        let instruction = sentences::instruction(game, &self.position, &ply.played);
+        let undo = game.make(&mut self.position, &ply.played);
+        self.turns.truncate(self.ply);
+        self.turns.push(PlayedTurn { ply, instruction, note, old_heaps, undo });
+        self.ply += 1;
+        Ok(())
+    }
+
+    /// Goes to the position after `ply` turns, or as near as there is one.
+    pub fn seek(&mut self, ply: usize) {
+        while self.ply > ply {
+            self.ply -= 1;
+            self.turns[self.ply].undo.apply(&mut self.position);
+        }
+        while self.ply < ply.min(self.turns.len()) {
+            self.setup.rules.game.play(&mut self.position, self.turns[self.ply].turn());
+            self.ply += 1;
+        }
+    }
+
+    /// Whether the last turn changed or made the heap of this number.
+    pub fn has_changed(&self, heap: usize) -> bool {
+        self.last().is_some_and(|last| heap > last.old_heaps || last.old_size(heap).is_some())
+    }
+
+    /// The heaps to show, by number and size, with those of each part of a sum together. Up to `few`
+    /// heaps are all shown. Of more, at most `limit` are: those that just changed, and the first that
+    /// have a move.
+    pub fn heaps_to_show(&self, few: usize, limit: usize) -> Vec<(usize, u64)> {
+        let (position, heaps) = (&self.position, self.position.heaps());
+        let is_wanted = |heap| heaps.len() <= few || moves::may_change(self.game(), position, heap);
+        let changed = (1..=heaps.len()).filter(|&heap| self.has_changed(heap));
+        let others = (1..=heaps.len()).filter(|&heap| !self.has_changed(heap) && is_wanted(heap));
+        let mut shown: Vec<usize> = changed.chain(others).take(limit).collect();
+        shown.sort_unstable_by_key(|&heap| (moves::part_of(position, heap), heap));
+        shown.into_iter().map(|heap| (heap, heaps[heap - 1])).collect()
+    }
+}
+
+impl PlayedTurn {
+    pub fn turn(&self) -> &Turn {
+        &self.ply.played
+    }
+
+    /// The turn as a sentence, such as `Ann takes 1 from heap 2 (2:1).`
+    pub fn as_done_by(&self, name: &str) -> String {
+        format!("{name} {} ({}).", sentences::third_person(&self.instruction), self.turn())
+    }
+
+    /// How many sticks the turn names as taken from `heap`.
+    pub fn taken_from(&self, heap: usize) -> u64 {
+        self.turn().moves().iter().find(|played| played.heap == heap).map_or(0, |m| m.take)
+    }
+
+    /// The size that `heap` had, if the turn changed it.
+    pub fn old_size(&self, heap: usize) -> Option<u64> {
+        let sizes = &self.undo.old_sizes;
+        sizes.binary_search_by_key(&heap, |(index, _)| index + 1).ok().map(|at| sizes[at].1)
     }
 }

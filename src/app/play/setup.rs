@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::turns;
+use super::moves;
 use crate::game::{Game, InputError, Player, Position, Rules, parse_number, quoted};
 use crate::games::read_position;
 use crate::search::random::Random;
@@ -111,13 +111,13 @@ impl Setup {
         if start.heaps().is_empty() {
             return Err(InputError("give at least one heap, as in 1 3 5 7".to_owned()));
         }
-        let start = turns::with_parts(&game, start);
+        let start = moves::with_parts(&game, start);
         Ok((game, start))
     }
 
     /// Looks at the first turns, so that a rule which is faulty there is refused before the game.
     pub fn check_rule(&self) -> Result<(), InputError> {
-        turns::all(&self.rules.game, &self.start);
+        moves::all(&self.rules.game, &self.start);
         self.rules.game.fault().map_or(Ok(()), |fault| Err(InputError(fault.to_owned())))
     }
 
@@ -125,6 +125,15 @@ impl Setup {
     pub fn engine_seed(&self, random: u64) -> Option<u64> {
         // Another program may take no seed of more than 31 bits.
         self.seed.or((self.skill < BEST_SKILL).then_some(random % (1 << 31)))
+    }
+
+    /// The same terms for a game that the person starts from `position`.
+    pub fn starting_at(&self, position: &Position) -> Self {
+        Self { rules: self.rules.clone(), start: position.clone(), first: Side::Human, ..*self }
+    }
+
+    pub fn side(&self, player: Player) -> Side {
+        if player == self.human() { Side::Human } else { Side::Computer }
     }
 
     pub fn human(&self) -> Player {

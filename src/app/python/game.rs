@@ -8,8 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyTuple};
 use rustc_hash::FxBuildHasher;
 
-use super::convert::{Whole, value_error};
-use super::work;
+use super::{Whole, run_long, value_error};
 use crate::game::{Code, Period, Rules};
 use crate::patterns::{Quantity, Table};
 use crate::search::{Limits, Outcome};
@@ -26,7 +25,7 @@ pub struct BaseGame {
 }
 
 impl BaseGame {
-    /// Runs `job` as [`work::run`] does, on an engine that has the evaluation `eval`.
+    /// Runs `job` as [`run_long`] does, on an engine that has the evaluation `eval`.
     pub fn with_engine<T: Send>(
         &self,
         py: Python,
@@ -39,7 +38,7 @@ impl BaseGame {
         let kept = idle().extract_if(.., |engine| engine.solver.eval() == eval).next();
         let mut engine = kept.unwrap_or_else(|| Engine::new(self.rules.clone()));
         engine.solver.set_eval(eval);
-        let result = work::run(py, timeout, |limits| {
+        let result = run_long(py, timeout, |limits| {
             let result = job(&mut engine, limits);
             // A fault of the rule comes first, since it may be why the job failed.
             self.rules.game.check_rule()?;
@@ -85,7 +84,7 @@ impl BaseGame {
             return Err(value_error(format!("values reach heap {} at most", NimValues::MAX_HEAP)));
         }
         let array = PyByteArray::new_with(py, (last.0 as usize + 1) * 8, |bytes| {
-            work::run(py, timeout, |limits| {
+            run_long(py, timeout, |limits| {
                 values.reach(last.0, limits)?;
                 for (heap, bytes) in (0..).zip(bytes.as_chunks_mut().0) {
                     let beyond = || PyRuntimeError::new_err(format!("heap {heap} is out of reach"));
@@ -132,7 +131,7 @@ impl BaseGame {
     fn period(&self, py: Python, last: Whole, timeout: Option<f64>) -> PyResult<Option<[u64; 3]>> {
         let mut values = NimValues::new(&self.rules.game.clone().with_independent_heaps()?);
         if values.may_prove_period() {
-            work::run(py, timeout, |limits| Ok(values.search_period(last.0, limits)?))?;
+            run_long(py, timeout, |limits| Ok(values.search_period(last.0, limits)?))?;
             values.find_period();
         }
         Ok(values.arithmetic_period().map(period_fields))
@@ -152,7 +151,7 @@ impl BaseGame {
             return Err(value_error(format!("{why} {game}: say with max_heap how far to go")));
         }
         let (mut builder, last) = (QuotientBuilder::new(&game), last.map_or(u64::MAX, |n| n.0));
-        work::run(py, timeout, |limits| Ok(builder.reach(last, limits)?))?;
+        run_long(py, timeout, |limits| Ok(builder.reach(last, limits)?))?;
         let (quotient, presentation) = (builder.quotient(), builder.quotient().presentation());
         let heaps = (0..=quotient.last_heap()).filter_map(|heap| quotient.element(heap));
         let fields = (

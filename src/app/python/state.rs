@@ -5,13 +5,13 @@ use std::hash::BuildHasher;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple};
 use rustc_hash::FxBuildHasher;
 
-use super::convert::{Whole, notation, read_position, value_error};
 use super::game::BaseGame;
-use super::tree::AnyTree;
-use crate::game::{HeapState, Play, Position, Rules, Sum};
+use super::{AnyTree, Whole, value_error};
+use crate::game::{HeapState, Move, Play, Position, Rules, Sum, Turn};
 use crate::search::{Limits, Outcome, nim_value};
 use crate::solver::{Engine, Eval, Request, Solver};
 use crate::tree::{Leaves, MAX_NODES, Pruning, Tree, TreeOptions};
@@ -258,4 +258,34 @@ impl State {
 
 fn too_many_moves() -> PyErr {
     value_error(format!("there are more than {MAX_MOVES} moves, which is too many to list"))
+}
+
+/// A position from its text, or from any iterable of sizes.
+fn read_position(heaps: &Bound<PyAny>) -> PyResult<Position> {
+    if let Ok(text) = heaps.cast::<PyString>() {
+        return Ok(text.to_str()?.parse()?);
+    }
+    let mut sizes = Vec::new();
+    for size in heaps.try_iter()? {
+        if sizes.len() == Position::MAX_HEAPS {
+            return Err(value_error(format!("a state has at most {} heaps", Position::MAX_HEAPS)));
+        }
+        sizes.push(size?.extract::<Whole>()?.0);
+    }
+    Ok(sizes.into())
+}
+
+/// A turn in notation. The strings of small moves are made only once, since making them would be
+/// most of the cost of listing the moves.
+fn notation(py: Python, turn: &Turn) -> Py<PyString> {
+    static BY_HEAP_AND_TAKE: [[PyOnceLock<Py<PyString>>; 64]; 16] =
+        [const { [const { PyOnceLock::new() }; 64] }; 16];
+    let make = || PyString::new(py, &turn.to_string()).unbind();
+    let kept = match turn.single() {
+        Some(Move { heap, take: take @ ..64, split: None }) => {
+            BY_HEAP_AND_TAKE.get(heap).map(|takes| &takes[take as usize])
+        }
+        _ => None,
+    };
+    kept.map_or_else(make, |kept| kept.get_or_init(py, make).clone_ref(py))
 }

@@ -1,20 +1,19 @@
 //! The game in a terminal, or through a pipe.
 
-mod draw;
 mod screen;
 
 use std::io;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use anstyle::Style;
 use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, Prompt, STRONG, StatusLine, say, show};
 
 use crate::app::files::Recorder;
 use crate::app::play::hint::{self, Hint};
-use crate::app::play::opponent::{EngineFailure, EngineOptions, Opponent};
+use crate::app::play::opponent::{EngineFailure, Opponent};
 use crate::app::play::session::{ComputerMove, Session, Status};
 use crate::app::play::setup::{Setup, Side};
-use crate::app::play::{sentences, turns};
+use crate::app::play::{moves, sentences};
 use crate::app::program::signals::Exit;
 use crate::app::program::{Failure, signals, warn};
 use crate::app::protocol::Info;
@@ -25,31 +24,25 @@ use crate::solver::Solver;
 /// A move that comes sooner than this needs no progress line.
 const QUIET: Duration = Duration::from_millis(400);
 
-const COMMANDS: [&str; 6] = [
-    "  hint   a good move, and why",
-    "  undo   take back your last move",
-    "  redo   play it again",
-    "  board  draw the heaps",
-    "  help   say this",
-    "  quit   leave the game",
-];
+const HELP: &str = "  hint   a good move, and why
+  undo   take back your last move
+  redo   play it again
+  board  draw the heaps
+  help   say this
+  quit   leave the game
+On the board, > marks the last move and x a stick that it took.
+Ctrl-C makes the computer move now.";
 
 /// Plays one game, to its end or until the player leaves.
 ///
 /// # Errors
 ///
 /// If the engine breaks, the record or the output cannot be written, or Ctrl-C ends the game.
-pub fn play(
-    setup: Setup,
-    engine: EngineOptions,
-    recorder: Option<Recorder>,
-) -> Result<(), Failure> {
+pub fn play(mut opponent: Opponent, recorder: Option<Recorder>) -> Result<(), Failure> {
     signals::on_stop(screen::remember_terminal());
     signals::catch(Exit::AtOnce);
-    let opponent = Opponent::start(engine, setup.clone()).map_err(Failure::failed);
-    let result = opponent.and_then(|opponent| {
-        let session = Session::with_recorder(setup, opponent.profile(), recorder);
-        session.warning().inspect(|warning| warn(warning));
+    let result = opponent.start().and_then(|profile| {
+        let session = opponent.session(profile, recorder);
         Terminal { session, opponent, prompt: Prompt::new(), solver: None }.run()
     });
     // An engine that a signal made us kill is not to blame.
@@ -74,82 +67,67 @@ struct Terminal {
 
 impl Terminal {
     fn run(mut self) -> Result<(), Failure> {
-        let Setup { rules, depth, .. } = self.session.setup();
+        let Setup { rules, depth, .. } = &self.session.history.setup;
         say(STRONG, &sentences::title(rules))?;
         self.say_rules()?;
-        if self.session.history().winner().is_none() {
+        if self.session.history.winner().is_none() {
             say(PLAIN, &sentences::depth(*depth))?;
             say(FAINT, &self.how_to_type())?;
             say(FAINT, "You can also type hint, undo, help or quit.")?;
         }
         self.draw()?;
         loop {
+            // To find the status may show a fault of the rule.
             let status = self.session.status();
-            self.check_rule()?;
+            if let Some(fault) = self.session.history.game().fault() {
+                return Err(Failure::BadInput(format!("the rule is faulty: {fault}")));
+            }
             match status {
                 Status::WonBy(winner) => return self.finish(winner),
                 Status::ToMove(Side::Computer) => self.computer_moves()?,
                 Status::ToMove(Side::Human) => {
                     let line = self.prompt.read()?.unwrap_or_else(|| "quit".to_owned());
-                    if self.obey(&line)?.is_break() {
+                    if ["quit", "q", "exit"].contains(&line.trim().to_lowercase().as_str()) {
                         return Ok(say(PLAIN, "The game is left unfinished. Goodbye.")?);
                     }
+                    self.obey(&line)?;
                 }
             }
         }
-    }
-
-    /// Ends the game if its rule has shown a fault.
-    fn check_rule(&self) -> Result<(), Failure> {
-        let fault = self.session.history().game().fault();
-        fault.map_or(Ok(()), |fault| Err(Failure::BadInput(format!("the rule is faulty: {fault}"))))
     }
 
     fn say_rules(&self) -> io::Result<()> {
-        sentences::rules(&self.session.setup().rules).iter().try_for_each(|line| say(PLAIN, line))
+        sentences::rules(&self.session.history.setup.rules)
+            .iter()
+            .try_for_each(|line| say(PLAIN, line))
     }
 
     fn how_to_type(&self) -> String {
-        let history = self.session.history();
-        sentences::sentence(turns::how_to_type(history.game(), history.position()))
+        let history = &self.session.history;
+        sentences::sentence(moves::how_to_type(history.game(), &history.position))
     }
 
     fn draw(&self) -> io::Result<()> {
-        show(&draw::board(self.session.history(), screen::width()))
+        show(&screen::board(&self.session.history, screen::width()))
     }
 
-    fn obey(&mut self, line: &str) -> io::Result<ControlFlow<()>> {
+    fn obey(&mut self, line: &str) -> io::Result<()> {
         match line.trim().to_lowercase().as_str() {
-            "" => {}
-            "quit" | "q" | "exit" => return Ok(ControlFlow::Break(())),
-            "help" | "h" | "?" => self.help()?,
-            "hint" => self.hint()?,
-            "board" | "b" => self.draw()?,
-            "undo" | "u" => self.go_to(self.session.undo_to(), "undo", "taken back")?,
-            "redo" | "r" => {
-                self.go_to(self.session.history().next_ply(), "redo", "played again")?;
+            "" => Ok(()),
+            "help" | "h" | "?" => {
+                self.say_rules()?;
+                say(PLAIN, &self.how_to_type())?;
+                HELP.lines().try_for_each(|line| say(PLAIN, line))
             }
-            _ => {
-                let history = self.session.history();
-                let mistake = match turns::read(line, history.game(), history.position()) {
-                    Ok(turn) => self.session.play(turn).err().map(|illegal| illegal.reason),
-                    Err(why) => Some(why.to_string()),
-                };
-                match mistake {
-                    None => self.announce(Side::Human)?,
-                    Some(why) => say(MISTAKE, &format!("Not quite: {why}."))?,
-                }
-            }
+            "hint" => self.hint(),
+            "board" | "b" => self.draw(),
+            "undo" | "u" => self.go_to(self.session.undo_to(), "undo", "taken back"),
+            "redo" | "r" => self.go_to(self.session.history.redo_to(), "redo", "played again"),
+            _ => match self.session.play(line) {
+                Ok(()) => self.announce(PLAIN),
+                Err(why) => say(MISTAKE, &format!("Not quite: {why}.")),
+            },
         }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn help(&self) -> io::Result<()> {
-        self.say_rules()?;
-        say(PLAIN, &self.how_to_type())?;
-        COMMANDS.iter().try_for_each(|line| say(PLAIN, line))?;
-        say(PLAIN, "On the board, > marks the last move and x a stick that it took.")?;
-        say(PLAIN, "Ctrl-C makes the computer move now.")
     }
 
     fn go_to(&mut self, ply: Option<usize>, command: &str, done: &str) -> io::Result<()> {
@@ -162,12 +140,12 @@ impl Terminal {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let history = self.session.history();
-        let solver = self.solver.get_or_insert_with(|| Solver::new(history.rules().clone()));
+        let history = &self.session.history;
+        let solver = self.solver.get_or_insert_with(|| Solver::new(history.setup.rules.clone()));
         let Hint { outcome, best, reason, replies, theory, tables } =
-            until_ctrl_c(|cancel| Hint::find(solver, history.position(), &hint::limits(cancel)));
+            until_ctrl_c(|cancel| Hint::find(solver, &history.position, &hint::limits(cancel)));
         let Some(best) = best else { return Ok(()) };
-        let action = sentences::instruction(history.game(), history.position(), &best);
+        let action = sentences::instruction(history.game(), &history.position, &best);
         let (style, lead) = match outcome {
             Outcome::Win => (GOOD, "to win,"),
             Outcome::Loss => (STRONG, "every move loses against best play. To hold out,"),
@@ -180,7 +158,7 @@ impl Terminal {
             say(FAINT, &format!("  The theory behind it: {theory}"))?;
         }
         let drawn: Vec<String> =
-            tables.iter().map(|table| draw::columns(table, screen::width()).join("\n")).collect();
+            tables.iter().map(|table| screen::columns(table, screen::width()).join("\n")).collect();
         if drawn.is_empty() { Ok(()) } else { show(&[drawn.join("\n\n")]) }
     }
 
@@ -188,17 +166,15 @@ impl Terminal {
         match until_ctrl_c(|hurry| self.await_move(&hurry)) {
             Ok(chosen) => {
                 self.session.play_computer(chosen).map_err(Failure::failed)?;
-                Ok(self.announce(Side::Computer)?)
+                Ok(self.announce(COMPUTER)?)
             }
             Err(_) if signals::received() => Err(Failure::Interrupted),
             Err(failure) => {
                 let termination =
                     failure.termination.ok_or_else(|| Failure::bad_input(&failure))?;
                 let reason = Some(failure.reason.clone());
-                let record = self.session.record_won_by(self.session.setup().human());
-                self.session
-                    .archive(&Record { termination, reason, ..record })
-                    .unwrap_or_else(warn);
+                let record = self.session.record_won_by(self.session.history.setup.human());
+                self.session.save(&Record { termination, reason, ..record }).unwrap_or_else(warn);
                 Err(Failure::Failed(format!("the game cannot go on: {failure}")))
             }
         }
@@ -213,22 +189,20 @@ impl Terminal {
                 line.set(format!("Thinking{}. Ctrl-C: move now", depth.unwrap_or_default()));
             }
         };
-        let history = self.session.history();
-        self.opponent.choose(&history.plies(), history.position(), hurry, &mut progress)
+        let history = &self.session.history;
+        self.opponent.choose(&history.plies(), &history.position, hurry, &mut progress)
     }
 
-    fn announce(&self, side: Side) -> io::Result<()> {
-        let Some(last) = self.session.history().last() else { return Ok(()) };
-        let style = if side == Side::Computer { COMPUTER } else { PLAIN };
-        say(style, &self.session.announcement().unwrap_or_default())?;
-        if let Some(report) = &last.note {
-            say(FAINT, &format!("  {report}"))?;
+    fn announce(&self, style: Style) -> io::Result<()> {
+        say(style, &self.session.announcement())?;
+        if let Some(note) = self.session.history.last().and_then(|last| last.note.as_ref()) {
+            say(FAINT, &format!("  {note}"))?;
         }
         self.draw()
     }
 
     fn finish(&mut self, winner: Side) -> Result<(), Failure> {
-        let kept = self.session.archive_if_over().map_err(Failure::failed);
+        let kept = self.session.save_if_over().map_err(Failure::failed);
         say(PLAIN, &self.session.ending())?;
         say(if winner == Side::Human { GOOD } else { COMPUTER }, winner.victory())?;
         kept

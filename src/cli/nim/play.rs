@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure};
 
 use crate::app::engine_process::Launch;
 use crate::app::files::Recorder;
-use crate::app::play::opponent::EngineOptions;
+use crate::app::play::opponent::Opponent;
 use crate::app::play::setup::Setup;
 use crate::app::program::Failure;
 use crate::app::referee::positive_seconds;
@@ -121,11 +121,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     setup.check_rule().map_err(Failure::bad_input)?;
     let recorder = args.record.as_deref().map(|path| Recorder::open(path, |_| Ok(())));
     let recorder = recorder.transpose()?;
-    let engine = EngineOptions { launch: args.engine.unwrap_or_default(), timeout: args.timeout };
+    let opponent = Opponent::new(args.engine.unwrap_or_default(), args.timeout, setup);
     #[cfg(feature = "gui")]
     if args.gui {
         let port = args.port.unwrap_or(0);
-        return crate::app::page::server::serve(setup, engine, recorder, port, !args.no_open);
+        return crate::app::page::server::serve(opponent, recorder, port, !args.no_open);
     }
-    terminal::play(setup, engine, recorder)
+    terminal::play(opponent, recorder)
 }

@@ -175,7 +175,7 @@ onPress(byId("tree-link"), async () => {
 
 onPress(byId("tree-save"), async () => {
   const blank = tab === "alpha-beta" && taken === 0;
-  const picture = await ask("picture", { ...shown?.request, open: openNodes(), blank });
+  const picture = await ask("tree", { ...shown?.request, open: openNodes(), blank });
   if (picture.refusal) showError(depth, picture.refusal.message);
   else save(`${tab}${blank ? "-exercise" : ""}.svg`, "image/svg+xml", picture.text);
 });

@@ -1,5 +1,6 @@
-// The replies of the Rust side, whose structs of the same names explain each field. Only the type
-// checker reads this file. A number that may pass 2^53, such as a heap's size, comes as a string.
+// The replies of the Rust side. A field that has no comment here has one where the Rust side keeps
+// it. Only the type checker reads this file. A number that may pass 2^53, such as a heap's size,
+// comes as a string.
 
 export type Refusal = { field: string; message: string };
 export type Answer<T> = (T & { refusal?: undefined }) | { refusal: Refusal };
@@ -10,6 +11,7 @@ export interface View {
   positionId: number;
   gameId: number;
   phase: "human" | "computer" | "over" | "replay" | "faulty";
+  /** Whether the computer's move or a replay's verdicts are still to come. */
   busy: boolean;
   trouble: string | null;
   title: string;
@@ -17,12 +19,15 @@ export interface View {
   status: string;
   detail: string;
   players: string[];
+  /** The player whose colour is the warm one. */
   warm: number;
+  /** The player to move, or the winner. */
   active: number;
   heaps: Heap[];
   hiddenHeaps: string;
   slots: number;
   last: LastTurn | null;
+  /** A legal turn, unless the game is over. */
   example: string | null;
   ply: number;
   moves: ListedTurn[];
@@ -32,9 +37,13 @@ export interface View {
   search: SearchSummary | null;
   analysing: boolean;
   replayed: number | null;
+  /** The plies after the nearest blunders, and a winning turn if the next move is one. */
   blunders: { previous: number | null; next: number | null; winning: string | null } | null;
+  /** The person's game, as it follows the # of an address. */
   address: string;
+  /** Whether the person is to open a game from its usual heaps. */
   usualStart: boolean;
+  /** Whether an unfinished game waits behind the replay. */
   gameWaiting: boolean;
 }
 export interface ListedTurn {
@@ -45,14 +54,15 @@ export interface ListedTurn {
   note: string | null;
   blunder: string | null;
 }
-
-// board.rs
 export interface Heap {
   number: number;
   size: string;
+  /** In a sum, the part that it belongs to. */
   part: { index: number; title: string } | null;
   playable: boolean;
+  /** Whether its game splits heaps. */
   splits: boolean;
+  /** Whether a turn is put together from moves in several heaps, and then confirmed. */
   composed: boolean;
   targets: Target[] | null;
   others: { move: string; words: string }[];
@@ -66,20 +76,23 @@ export type Target = Span & {
   words: string;
   also: Span[];
 };
+/** `heap` is the first heap that it names, and `newHeap` the first that it split off. */
 export type LastTurn = { player: number; heap: number; newHeap: number | null };
 
-// hint.rs
+// jobs.rs
 export type SearchSummary = { figures: [string, string][]; line: string; proof: Hint | null };
 export interface Hint {
   positionId: number;
   outcome: "win" | "loss" | "unknown";
   verdict: string;
+  /** The winning turn that the reason explains. */
   turn: string | null;
   reason: string[];
   replies: string[];
   theory: string | null;
   tables: BinaryTable[];
   winning: string[];
+  /** Whether every turn that is not in `winning` is proved to lose. */
   complete: boolean;
 }
 export type Row = { name: string; digits: string[]; value: string };
@@ -120,5 +133,5 @@ export type Step = {
   sentence: string;
 };
 
-// address.rs
+// input.rs
 export type ListedGame = { name: string; title: string; rule: string; start: string };

@@ -75,7 +75,7 @@ function startGame(module) {
       jobRuns = true;
       solver?.postMessage(message);
     } else if (message.type === "stop") {
-      if (jobRuns) stopTimer ??= setTimeout(() => abortJob(module, ""), GRACE);
+      if (jobRuns) stopTimer ??= setTimeout(() => abortJob(module, "Aborted"), GRACE);
     } else {
       // The next request starts another, so one that cannot start is not tried again for ever.
       for (const worker of [game, solver]) endWorker(worker);
@@ -94,7 +94,7 @@ function startSolver(module) {
   endWorker(solver);
   jobEnded();
   solver = startWorker("solver", module, (message) => {
-    if (message.type === "failed") return abortJob(module, `the engine ${FAILED}`);
+    if (message.type === "failed") return abortJob(module, { Failed: `the engine ${FAILED}` });
     if (message.last) jobEnded();
     game?.postMessage(message);
   });
@@ -107,12 +107,12 @@ function jobEnded() {
 
 /**
  * @param {WebAssembly.Module} module
- * @param {string} fault Empty if the job was only told to stop.
+ * @param {"Aborted" | {Failed: string}} report The `Report` that stands for the job's own.
  */
-function abortJob(module, fault) {
+function abortJob(module, report) {
   if (!jobRuns) return;
   startSolver(module);
-  game?.postMessage({ type: "aborted", body: fault });
+  game?.postMessage({ type: "report", body: JSON.stringify(report) });
 }
 
 /** @returns {Promise<View>} */

@@ -1,5 +1,7 @@
-//! A turn as a person types it, and the questions about a game's turns that this needs. Each
-//! question takes a bounded amount of work, however large the heaps are.
+//! The moves that a person can choose from, and the reader of one that they type. Each question here
+//! takes a bounded amount of work, however large the heaps are.
+
+use itertools::Itertools;
 
 use crate::game::{
     Game, InputError, Move, Position, Rest, Sum, Turn, is_grouped, parse_number, quoted,
@@ -61,9 +63,8 @@ pub fn completed(game: &Game, position: &Position, first: Move) -> Turn {
     if is_independent || game.check_turn(position, &alone).is_ok() {
         return alone;
     }
-    let turns = all(game, position).unwrap_or_default();
-    let mut starting = turns.into_iter().filter(|turn| first_take(turn) == Some(first));
-    starting.next().filter(|_| starting.next().is_none()).unwrap_or(alone)
+    let turns = all(game, position).into_iter().flatten();
+    turns.filter(|turn| first_take(turn) == Some(first)).exactly_one().unwrap_or(alone)
 }
 
 /// A legal turn that shows as much of the notation as it can: a split of the largest heap, or a
@@ -133,8 +134,7 @@ fn read_move(
 
     let all_heaps = 1..=position.heaps().len();
     let movable = all_heaps.clone().filter(|&heap| may_change(game, position, heap));
-    let only_heap =
-        if let [only] = movable.take(2).collect::<Vec<_>>()[..] { Some(only) } else { None };
+    let only_heap = movable.exactly_one().ok();
     let splits = all_heaps.into_iter().any(|heap| game_of(game, position, heap).splits());
     let is_separator = |c: char| c.is_whitespace() || ":;()[]".contains(c);
     let words = part.split(is_separator).map(|word| word.trim_matches(','));
@@ -174,10 +174,8 @@ fn numbers(words: &[&str], has_one_heap: bool, splits: bool) -> Result<Vec<Strin
         _ => None,
     };
     if let Some(word) = ambiguous.filter(|word| has_groups(word)) {
-        return Err(InputError(format!(
-            "{} could be one number or several, so use no commas",
-            quoted(word)
-        )));
+        let word = quoted(word);
+        return Err(InputError(format!("{word} could be one number or several, so use no commas")));
     }
     let mut numbers = Vec::new();
     for (place, word) in words.iter().enumerate() {

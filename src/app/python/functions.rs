@@ -1,13 +1,16 @@
-//! The generic minimax on Python's objects.
+//! `bouton.minimax`, which searches Python's own objects, and `bouton.serve`, which runs the daemon
+//! with a Python function in place of its search.
 
-use std::fmt;
+use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock, Weak};
+use std::{fmt, io};
 
 use pyo3::prelude::*;
 
-use super::tree::AnyTree;
-use super::work;
+use super::AnyTree;
+use crate::app::daemon;
+use crate::game::{Position, Rules};
 use crate::search::{Limits, State};
 use crate::tree::Minimax;
 
@@ -91,7 +94,7 @@ pub fn minimax(
     mover_wins: Py<PyAny>,
     timeout: Option<f64>,
 ) -> PyResult<Option<AnyTree>> {
-    let limits = work::limits(timeout)?;
+    let limits = super::limits(timeout)?;
     let callbacks = Arc::new(Callbacks { successors, mover_wins, error: OnceLock::new(), limits });
     let start = Object { state: start.into(), callbacks: Arc::downgrade(&callbacks) };
     let found = Minimax::search_within(&start, &callbacks.limits);
@@ -99,4 +102,22 @@ pub fn minimax(
         return Err(error);
     }
     Ok(found?.map(|tree| AnyTree::new(tree, |py, object| Ok(object.state.clone_ref(py)))))
+}
+
+/// The work of `bouton.serve`. `choose` is given the game, the play, the heaps and their parts, and
+/// must return a legal move.
+#[pyfunction]
+pub fn serve(py: Python, name: String, choose: Py<PyAny>) -> PyResult<()> {
+    // The protocol keeps a copy of stdout, and whatever else is written there goes to stderr.
+    #[cfg(unix)]
+    let output = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let output = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    py.import("os")?.call_method1("dup2", (2, 1))?;
+
+    let choose = |Rules { game, play }: &Rules, position: &Position| {
+        let state = (game.to_string(), play.to_string(), position.heaps(), position.parts());
+        Python::attach(|py| Ok(choose.call1(py, state)?.extract::<&str>(py)?.parse()?))
+    };
+    py.detach(|| daemon::serve_function(Some(name), File::from(output), choose))
 }
