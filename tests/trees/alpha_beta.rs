@@ -6,7 +6,7 @@ use bouton::solver::Solver;
 use bouton::tree::{Event, Leaves, Pruning, Tree, TreeOptions};
 use serde_json::Value;
 
-use super::{cases, edges, json, nodes, stdout};
+use super::{cases, edges, json, nodes, refused, stdout};
 use crate::common::program::bouton;
 
 /// Three moves with three replies each: the example in Russell and Norvig's textbook.
@@ -175,7 +175,6 @@ fn leaves_that_do_not_fit_are_refused_with_the_cause() {
         ("--leaves random --share", "--share"),
         ("--alpha-beta --prune", "--prune"),
     ] {
-        let refused = bouton(&format!("tree --depth 2 2 1 {flags}")).run().with_status(2);
-        assert_eq!(refused.says(cause).stdout, "");
+        refused(bouton(&format!("tree --depth 2 2 1 {flags}")), 2, cause);
     }
 }

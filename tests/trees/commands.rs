@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{cases, edges, heaps, json, nodes, stdout};
+use super::{cases, edges, heaps, json, nodes, refused, stdout};
 use crate::common::program::bouton;
 use crate::games::definitions::{oracle, turns};
 
@@ -119,8 +119,7 @@ fn no_strategy_is_an_answer_in_every_format() {
 #[test]
 fn a_bad_depth_is_refused_with_what_is_accepted() {
     for depth in ["-1", "two", "1.5"] {
-        let refused = bouton(&format!("tree --depth {depth} 2")).run().with_status(2);
-        assert_eq!(refused.says("whole number").stdout, "");
+        refused(bouton(&format!("tree --depth {depth} 2")), 2, "whole number");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Trees that are too large for their limits, the time or the memory.
 
-use super::stdout;
+use super::{refused, stdout};
 use crate::common::program::{bouton, shell};
 
 /// Other systems take no command line this long.
@@ -9,8 +9,7 @@ use crate::common::program::{bouton, shell};
 fn merging_the_most_heaps_ends_in_a_tree_or_a_refusal() {
     let heaps = format!("{:?}", (1..=100_000).collect::<Vec<_>>());
     assert!(stdout(&format!("tree --merge --game 0.1 {heaps}")).contains(": 2 nodes, Min wins."));
-    let output = bouton(&format!("tree --merge --game sub:1 {heaps}")).run().with_status(1);
-    assert_eq!(output.says("32000000 heaps").stdout, "");
+    refused(bouton(&format!("tree --merge --game sub:1 {heaps}")), 1, "32000000 heaps");
 }
 
 #[test]
@@ -38,8 +37,7 @@ fn past_the_limit_nothing_is_printed_and_the_way_to_less_is_shown() {
         ("tree --format tikz --game sub:1 200", "too much for TeX", "SVG"),
         ("strategy --eval none --timeout 0 90 91 92 93", "the time ran out", ""),
     ] {
-        let refused = bouton(line).run().with_status(1);
-        assert_eq!(refused.says(cause).says(advice).stdout, "");
+        refused(bouton(line), 1, cause).says(advice);
     }
 }
 
@@ -54,8 +52,7 @@ fn the_timeout_also_bounds_layout_and_printing() {
             assert_eq!(stdout(&format!("{line} --timeout 1000")), whole);
             // An output that fits one write needs no look at the clock.
             if whole.len() > 1 << 16 {
-                let late = bouton(&format!("{line} --timeout 0")).run().with_status(1);
-                assert_eq!(late.says("the time ran out").stdout, "");
+                refused(bouton(&format!("{line} --timeout 0")), 1, "the time ran out");
             }
         }
     }

@@ -11,7 +11,8 @@ mod teaching;
 
 use serde_json::Value;
 
-use crate::common::program::bouton;
+use crate::common::program::{Program, bouton};
+use crate::common::running::Finished;
 
 fn game(name: &str) -> bouton::game::Game {
     name.parse().unwrap()
@@ -19,6 +20,14 @@ fn game(name: &str) -> bouton::game::Game {
 
 fn stdout(line: &str) -> String {
     bouton(line).run().quiet().stdout
+}
+
+/// Asserts that `program` prints nothing, and ends with this status and cause.
+#[track_caller]
+fn refused(program: Program, status: i32, cause: &str) -> Finished {
+    let ran = program.run().with_status(status);
+    assert_eq!(ran.says(cause).stdout, "");
+    ran
 }
 
 fn play(misere: bool) -> &'static str {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{edges, heaps, nodes};
+use super::{edges, heaps, nodes, refused};
 use crate::common::program::{Program, bouton};
 
 const WYTHOFF: &str = "a -> a-k for k in 1..a; a, b -> a-k, b-k for k in 1..a";
@@ -82,8 +82,7 @@ fn a_faulty_rule_gives_no_tree_and_no_table() {
             "table --to 3 --values",
             "table --to 3 --values --eval none",
         ] {
-            let refused = in_game(line, rule).run().with_status(2);
-            assert_eq!(refused.says(cause).stdout, "", "{line} {rule}");
+            refused(in_game(line, rule), 2, cause);
         }
     }
 }
@@ -149,7 +148,6 @@ fn a_formula_that_cannot_be_tested_is_refused_with_the_cause() {
         ("--to 9999 --loses", "(a, b, c) -> a", "nim", 1, "10,000,000,000 positions"),
         ("--timeout 0 --value", "(a) -> a", "nim", 1, "the time ran out"),
     ] {
-        let refused = conjecture(flags, formula, game).run().with_status(status);
-        assert_eq!(refused.says(cause).stdout, "");
+        refused(conjecture(flags, formula, game), status, cause);
     }
 }

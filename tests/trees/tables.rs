@@ -1,6 +1,6 @@
 //! `bouton table`.
 
-use super::{play, stdout};
+use super::{play, refused, stdout};
 use crate::common::model;
 use crate::common::program::bouton;
 use crate::games::definitions::{oracle, positions_up_to};
@@ -72,7 +72,7 @@ fn a_cell_that_is_not_proved_is_neither_p_nor_n() {
 
 #[test]
 fn a_table_that_is_too_large_or_badly_asked_for_is_refused() {
-    assert_eq!(bouton("table --to 5001").run().with_status(1).says("at most 5,000").stdout, "");
+    refused(bouton("table --to 5001"), 1, "at most 5,000");
     bouton("table --to -1").run().with_status(2).says("negative");
     assert_eq!(stdout("table --to 0 --format CSV"), ",0\n0,N\n");
 }
@@ -162,7 +162,6 @@ fn a_list_or_values_that_cannot_be_had_are_refused_with_the_cause() {
         ("--losses --heaps 9 --to 1000", 1, "more than 10,000,000,000 positions"),
         ("--losses --timeout 0", 1, "the time ran out"),
     ] {
-        let refused = bouton(&format!("table {flags}")).run().with_status(status);
-        assert_eq!(refused.says(cause).stdout, "");
+        refused(bouton(&format!("table {flags}")), status, cause);
     }
 }

@@ -7,12 +7,12 @@ use super::{assert_has, small_games};
 
 #[test]
 fn an_address_brings_back_every_game_with_its_undone_moves() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (game, start) in small_games() {
         let entries = json!({ "game": game.name(), "heaps": start.to_string(), "depth": "2" });
         server.play(text(&server.new_game(entries)["example"]));
         let played = server.settled();
-        for view in [played, server.ask("undo", json!({}))] {
+        for view in [played, server.act("undo")] {
             server.new_game(json!({ "game": "nim", "heaps": "1 1", "depth": "9" }));
             let opened = server.open(text(&view["address"]));
             for key in ["address", "title", "heaps", "ply", "canRedo", "last"] {
@@ -24,7 +24,7 @@ fn an_address_brings_back_every_game_with_its_undone_moves() {
 
 #[test]
 fn an_address_reads_the_same_however_it_was_written() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for address in [
         "game=kayles&play=normal&heaps=10,600",
         "heaps=10%2C600&Play=Normal&game=KAYLES&",
@@ -38,7 +38,7 @@ fn an_address_reads_the_same_however_it_was_written() {
 
 #[test]
 fn a_bad_address_names_its_fault_and_leaves_the_game() {
-    let server = Server::start(&["h", "4", "2", "2"]);
+    let server = Server::start("h 4 2 2");
     for (address, fault) in [
         ("game=kayls", "'kayls' is not a game"),
         ("heap=3", "'heap' is none of its keys"),
@@ -61,7 +61,7 @@ fn a_bad_address_names_its_fault_and_leaves_the_game() {
 
 #[test]
 fn sums_and_rules_come_back_from_their_addresses() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (game, start) in [
         ("", "kayles(5) + nim(3, 4)"),
         ("", "{n -> n-1 | n-4}(9, 14) + wythoff(2, 4)"),
@@ -82,7 +82,7 @@ fn sums_and_rules_come_back_from_their_addresses() {
 
 #[test]
 fn a_rule_without_heaps_opens_where_it_has_a_move() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for rule in ["n -> n-20", "(n, m) -> (n-k, 2*k) for k in 1..min(n, m)", "50 -> 3; 3 -> 0"] {
         assert_eq!(server.open(&format!("game={rule}"))["phase"], "human", "{rule}");
         let random = server.ask("random-heaps", json!({ "game": rule }));

@@ -4,10 +4,11 @@ use serde_json::json;
 
 use super::server::{Server, heaps, list, refusal, text};
 use super::{FAULTY, assert_has};
+use crate::common::program::nim;
 
 #[test]
 fn a_bad_entry_names_its_field_and_leaves_the_game() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let before = server.settled();
     assert_eq!(heaps(&before), "1 3 5 7");
     for (field, entry) in [
@@ -29,7 +30,7 @@ fn a_bad_entry_names_its_field_and_leaves_the_game() {
 
 #[test]
 fn a_move_meant_for_an_earlier_position_is_dropped() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let click = json!({ "move": "4:1", "positionId": server.settled()["positionId"] });
     server.ask("move", click.clone());
     assert_eq!(server.settled()["ply"], 2);
@@ -39,14 +40,14 @@ fn a_move_meant_for_an_earlier_position_is_dropped() {
 
 #[test]
 fn undo_abandons_a_search_and_its_move_never_arrives() {
-    let server = Server::start(&["h", "9999", "900", "800", "700", "--eval", "none"]);
+    let server = Server::start("h 9999 900 800 700 --eval none");
     server.play("1:1");
     assert_eq!(server.view_when(|view| !view["search"].is_null())["phase"], "computer");
-    server.ask("undo", json!({}));
+    server.act("undo");
     assert_eq!(heaps(&server.settled()), "900 800 700");
     server.play("2:800");
     server.view_when(|view| !view["search"].is_null());
-    server.ask("hurry", json!({}));
+    server.act("hurry");
     assert_eq!(server.settled()["ply"], 2);
 }
 
@@ -54,20 +55,20 @@ fn undo_abandons_a_search_and_its_move_never_arrives() {
 fn a_game_is_recorded_once_however_often_its_end_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.jsonl");
-    let server = Server::start(&["h", "4", "3", "--record", path.to_str().unwrap()]);
+    let server = Server::of(nim("h 4 3 --record").arg(&path));
     let games = || std::fs::read_to_string(&path).unwrap().lines().count();
     server.play("1:2");
     assert_eq!((text(&server.settled()["status"]), games()), ("You win!", 1));
-    server.ask("undo", json!({}));
-    assert_eq!((text(&server.ask("redo", json!({}))["phase"]), games()), ("over", 1));
-    server.ask("undo", json!({}));
+    server.act("undo");
+    assert_eq!((text(&server.act("redo")["phase"]), games()), ("over", 1));
+    server.act("undo");
     assert_eq!((text(&server.play("1:3")["status"]), games()), ("Computer wins.", 2));
 }
 
 #[test]
 fn a_record_replays_the_same_however_it_was_saved() {
     const RECORD: &str = r#"{"format":1,"match":"0","index":0,"game":"nim","play":"misere","heaps":[1,2,1],"p1":"a\u001b","p2":"b","moves":[{"move":"2:2"},{"move":"1:1"},{"move":"3:1"}],"winner":"p2","termination":"normal"}"#;
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let saved = format!("\u{feff}# games\r\n\r\n{RECORD}\r\n");
     let utf16 = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let torn = format!("{RECORD}\n{}", &RECORD[..40]);
@@ -79,7 +80,7 @@ fn a_record_replays_the_same_however_it_was_saved() {
         let blunder = "Blunder: 2:1 would have won. It takes 1 from heap 2.";
         assert_eq!(blunders, [Some(blunder), None, None]);
         assert_eq!(view["players"][0], r"a\u{1b}");
-        assert_eq!(heaps(&server.ask("replay-close", json!({}))), "1 3 5 7");
+        assert_eq!(heaps(&server.act("replay-close")), "1 3 5 7");
     }
     let illegal = format!("{RECORD}\n{}\n", RECORD.replace("2:2", "2:3"));
     assert_has(
@@ -91,7 +92,7 @@ fn a_record_replays_the_same_however_it_was_saved() {
 
 #[test]
 fn trees_past_their_limits_are_refused() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let tree = |request| server.ask("tree", request);
     assert_has(refusal(&tree(json!({ "depth": "9" }))), "choose a smaller depth");
     assert_has(refusal(&tree(json!({ "depth": "deep" }))), "'deep'");
@@ -103,7 +104,7 @@ fn trees_past_their_limits_are_refused() {
 /// The leaves are those of Russell and Norvig's figure 5.5, whose search skips 4 and 6.
 #[test]
 fn alpha_beta_takes_the_steps_of_the_textbook() {
-    let server = Server::start(&["h", "4", "9", "--game", "sub:1-3"]);
+    let server = Server::start("h 4 9 --game sub:1-3");
     let tree =
         |leaves| server.ask("tree", json!({ "tab": "alpha-beta", "depth": "2", "leaves": leaves }));
     let reply = tree("3 12 8, 2 4 6, 14 5 2");
@@ -122,7 +123,7 @@ fn alpha_beta_takes_the_steps_of_the_textbook() {
 
 #[test]
 fn a_fault_that_play_meets_is_a_message_and_gives_no_winner() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (heaps, depth) in [("5001", "1"), ("5005", "9")] {
         let view = server
             .new_game(json!({ "game": FAULTY, "heaps": heaps, "depth": depth, "eval": "none" }));
@@ -136,13 +137,13 @@ fn a_fault_that_play_meets_is_a_message_and_gives_no_winner() {
 
 #[test]
 fn a_game_of_a_sum_is_recorded_and_reviewed_with_its_parts() {
-    let server = Server::start(&["h", "4", "kayles(5) + nim(2)", "--play", "normal"]);
+    let server = Server::start("h 4 kayles(5)+nim(2) --play normal");
     server.play("1:1:2");
     while let Some(example) = server.settled()["example"].as_str() {
         server.play(example);
     }
-    server.post("replay-open", text(&server.ask("record", json!({}))["text"]).as_bytes());
-    server.ask("redo", json!({}));
+    server.post("replay-open", text(&server.act("record")["text"]).as_bytes());
+    server.act("redo");
     let view = server.settled();
     let parts: Vec<&str> =
         list(&view["heaps"]).iter().map(|heap| text(&heap["part"]["title"])).collect();

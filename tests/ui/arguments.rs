@@ -1,6 +1,5 @@
 //! The command line of `nim <c|h> <m> <N1> ...`.
 
-use super::assert_has;
 use crate::common::program::nim;
 
 #[test]
@@ -20,17 +19,13 @@ fn a_bad_command_gets_its_fault_the_usage_and_an_example() {
     ] {
         let run = nim(args).run();
         assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""), "{args}");
-        for part in [fault, "Usage: nim", "Example: nim c 4 1 2 1"] {
-            assert_has(&run.stderr, part);
-        }
+        run.says(fault).says("Usage: nim").says("Example: nim c 4 1 2 1");
     }
 }
 
 #[test]
 fn an_empty_argument_is_not_dropped() {
-    let run = nim("h 2 3").args(["", "5"]).run();
-    assert_has(&run.stderr, "an argument is empty");
-    assert_eq!(run.status, Some(2));
+    nim("h 2 3").args(["", "5"]).run().with_status(2).says("an argument is empty");
 }
 
 #[test]
@@ -49,9 +44,7 @@ fn a_bad_option_is_named() {
         ("--timeout 0", "too short"),
         ("--port 8000", "--gui"),
     ] {
-        let run = nim(&format!("c 4 1 {option}")).run();
-        assert_eq!(run.status, Some(2), "{option}");
-        assert_has(&run.stderr, fault);
+        nim(&format!("c 4 1 {option}")).run().with_status(2).says(fault);
     }
 }
 
@@ -72,7 +65,7 @@ fn a_game_that_is_already_over_says_who_won() {
         ("h 4 2 1 --game grundy --play normal", "Computer wins."),
     ] {
         let run = nim(args).run();
-        assert_has(&run.stdout, "already over");
+        run.shows("already over");
         assert_eq!((run.status, run.last_line()), (Some(0), result), "{args}");
     }
 }
@@ -80,7 +73,5 @@ fn a_game_that_is_already_over_says_who_won() {
 #[cfg(not(feature = "gui"))]
 #[test]
 fn without_the_page_gui_says_how_to_get_it() {
-    let run = nim("--gui").run();
-    assert_has(&run.stderr, "--features gui");
-    assert_eq!(run.status, Some(1));
+    nim("--gui").run().with_status(1).says("--features gui");
 }

@@ -24,7 +24,7 @@ fn turn(value: &Value) -> Turn {
 
 #[test]
 fn every_move_can_be_pointed_at_and_is_marked_as_brute_force_marks_it() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (game, position) in small_games() {
         for play in ["misere", "normal"] {
             let entries =
@@ -59,7 +59,7 @@ fn every_move_can_be_pointed_at_and_is_marked_as_brute_force_marks_it() {
 
 #[test]
 fn every_turn_of_a_rule_is_offered_even_if_it_splits_in_three_or_grows() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (rule, start) in [
         ("n -> n-1 | a, b, n-a-b for a in 1..n for b in 1..n-a-1", "7 4"),
         ("(n, m) -> (n-k, 2*k) for k in 1..min(n, m)", "9 4"),
@@ -85,7 +85,7 @@ fn chomp_gets_the_page_with_one_click_for_each_bite() {
         &view["heaps"][1]["targets"].as_array().unwrap().iter().find(|t| t["take"] == 2).unwrap();
     assert_eq!((&view["heaps"][1]["composed"], &bite["move"]), (&json!(false), &json!("2:2+3:2")));
     assert_eq!(bite["also"], json!([{ "heap": 3, "from": 1, "take": 2, "splits": false }]));
-    assert_eq!(server.ask("hint", json!({}))["winning"], json!(["2:2+3:2"]));
+    assert_eq!(server.act("hint")["winning"], json!(["2:2+3:2"]));
     // Typed, the first row of a bite stands for all of it.
     assert_eq!(heaps(&server.play("2 2")), "3 1 1");
     assert_eq!(server.settled()["ply"], 2);
@@ -93,7 +93,7 @@ fn chomp_gets_the_page_with_one_click_for_each_bite() {
 
 #[test]
 fn a_field_of_a_large_heap_holds_one_number_and_gets_the_blame_for_it() {
-    let server = Server::start(&["h", "4", "1000000000000", "--game", "kayles"]);
+    let server = Server::start("h 4 1000000000000 --game kayles");
     let read =
         |take, stay| server.ask("read-fields", json!({ "heap": 1, "take": take, "stay": stay }));
     assert_eq!(read("2", "1,500")["move"], "1:2:1500");

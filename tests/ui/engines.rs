@@ -21,7 +21,7 @@ fn against(engine: &str, args: &str, input: &str) -> Finished {
 fn another_engine_is_reported_by_its_own_info_alone() {
     let said = "echo 'info depth 3'; echo 'info nodes 1234'; echo 'info string decided by theory'";
     let run = against(&engine(&format!("{said}; echo 'bestmove 1:1 ponder 1:1'")), "c 4 2", "1\n");
-    assert_has(&run.stdout, "(1:1).\n  It looked 3 plies ahead, at 1,234 positions.\n");
+    run.shows("(1:1).\n  It looked 3 plies ahead, at 1,234 positions.\n");
     assert_eq!((run.status, run.last_line()), (Some(0), "Computer wins."));
 }
 
@@ -34,8 +34,8 @@ fn a_second_bestmove_does_not_reach_the_next_turn() {
 
 #[test]
 fn an_engine_without_the_options_for_the_game_gets_a_warning() {
-    let run = against(&engine("echo 'bestmove 1:1'"), "h 4 3 --game kayles --skill 5", "");
-    assert_has(&run.stderr, "no Game or Skill option");
+    against(&engine("echo 'bestmove 1:1'"), "h 4 3 --game kayles --skill 5", "")
+        .says("no Game or Skill option");
 }
 
 #[test]
@@ -48,12 +48,10 @@ fn a_broken_engine_is_named_with_what_it_did() {
         (engine("echo 'bestmove (none)'"), "said that it has no move"),
         (engine("echo 'bestmove e2e4'"), "'e2e4'"),
     ] {
-        let run = against(&engine, "c 4 3", "");
-        assert_has(&run.stderr, fault);
-        assert_eq!(run.status, Some(1), "{engine}");
+        against(&engine, "c 4 3", "").with_status(1).says(fault);
     }
-    let run = against("sleep 600", "c 4 3 --timeout 0.1", "");
-    assert_has(&run.stderr, "'sleep 600' did not send ugiok within 2s");
+    against("sleep 600", "c 4 3 --timeout 0.1", "")
+        .says("'sleep 600' did not send ugiok within 2s");
 }
 
 #[test]
@@ -68,8 +66,6 @@ fn a_silent_engine_forfeits_and_the_record_keeps_the_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.jsonl");
     let args = ["h", "4", "3", "--timeout", "2", "--engine", &engine(":"), "--record"];
-    let run = nim("").args(args).arg(&path).run_with_input("1\n");
-    assert_has(&run.stderr, "--timeout");
-    assert_eq!(run.status, Some(1));
+    nim("").args(args).arg(&path).run_with_input("1\n").with_status(1).says("--timeout");
     assert_has(&std::fs::read_to_string(path).unwrap(), r#""winner":"p1","termination":"stall""#);
 }

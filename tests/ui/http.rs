@@ -8,7 +8,7 @@ use crate::common::program::nim;
 
 #[test]
 fn only_our_own_host_and_origin_are_answered() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for (headers, status) in [
         (HOST, 200),
         ("Host: LocalHost:PORT\r\nOrigin: http://localhost:PORT\r\n", 200),
@@ -28,7 +28,7 @@ fn only_our_own_host_and_origin_are_answered() {
 
 #[test]
 fn nothing_is_served_without_the_token_and_each_server_has_its_own() {
-    let (server, other) = (Server::start(&[]), Server::start(&[]));
+    let (server, other) = (Server::start(""), Server::start(""));
     for token in ["", "TOKEN0", &server.token[..31], &other.token] {
         let response = server.send(&format!("POST /{token}/api/view"), HOST, b"");
         assert_eq!(response.status, 403, "{token}");
@@ -41,7 +41,7 @@ fn nothing_is_served_without_the_token_and_each_server_has_its_own() {
 
 #[test]
 fn a_request_names_no_file_and_no_command() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     for path in ["Cargo.toml", "../Cargo.toml", "..%2FCargo.toml", "page/main.js", "types.d.ts"] {
         assert_eq!(server.get(&format!("/TOKEN/{path}")).status, 404, "{path}");
     }
@@ -57,7 +57,7 @@ fn a_request_names_no_file_and_no_command() {
 
 #[test]
 fn malformed_and_oversized_requests_are_refused_and_the_server_goes_on() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     assert_eq!(server.post("move", b"{").status, 400);
     assert_eq!(server.post("seek", br#"{"ply":-1}"#).status, 400);
     assert_eq!(server.post("nothing", b"{}").status, 400);
@@ -68,7 +68,7 @@ fn malformed_and_oversized_requests_are_refused_and_the_server_goes_on() {
 
 #[test]
 fn the_page_is_light_and_loads_nothing_from_outside() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let page = server.get("/TOKEN/");
     assert_has(&page.head, "content-security-policy: default-src 'self'");
     let links = page.body.split(r#"href=""#).skip(1).map(|rest| rest.split('"').next().unwrap());
@@ -79,7 +79,7 @@ fn the_page_is_light_and_loads_nothing_from_outside() {
 
 #[test]
 fn a_name_in_the_first_view_stays_text() {
-    let server = Server::start(&[]);
+    let server = Server::start("");
     let record = r#"{"format":1,"match":"0","index":0,"game":"nim","play":"normal","heaps":[0],"p1":"</script><b>","p2":"b","moves":[],"winner":"p2","termination":"normal"}"#;
     server.post("replay-open", record.as_bytes());
     let page = server.get("/TOKEN/").body;
@@ -93,6 +93,6 @@ fn a_port_in_use_is_named() {
     let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let port = taken.local_addr().unwrap().port();
     let run = nim(&format!("--gui --no-open --port {port}")).run();
-    assert_has(&run.stderr, &format!("port {port} is in use"));
+    run.says(&format!("port {port} is in use"));
     assert_eq!((run.status, run.stdout.as_str()), (Some(1), ""));
 }

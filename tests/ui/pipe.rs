@@ -8,16 +8,10 @@ use crate::common::program::nim;
 #[test]
 fn the_computer_wins_the_classic_position() {
     let run = nim("c 4 1 2 1").run_with_input("1 1\n2 1\n3 1\n");
-    assert_has(
-        &run.stdout,
-        "Take any number of sticks from one heap. Whoever takes the last stick loses.\n",
-    );
-    assert_has(
-        &run.stdout,
-        "\nComputer takes 1 from heap 2 (2:1).\n  It looked 4 plies ahead, at ",
-    );
-    assert_has(&run.stdout, "The computer looks 4 plies ahead. A ply is one move by one player.\n");
-    assert_has(&run.stdout, "> heap 2: 1  | x\n");
+    run.shows("Take any number of sticks from one heap. Whoever takes the last stick loses.\n");
+    run.shows("\nComputer takes 1 from heap 2 (2:1).\n  It looked 4 plies ahead, at ");
+    run.shows("The computer looks 4 plies ahead. A ply is one move by one player.\n");
+    run.shows("> heap 2: 1  | x\n");
     assert_eq!((run.status, run.last_line(), run.stderr.as_str()), (Some(0), "Computer wins.", ""));
     assert!(!run.stdout.contains('\x1b'), "a pipe gets no colour");
 }
@@ -29,7 +23,7 @@ fn the_computer_says_what_decided() {
         ("c 4 1 2 1 --eval none", "search decided"),
         ("c 1 3 4 5 --eval none", "it guessed"),
     ] {
-        assert_has(&nim(args).run().stdout, said);
+        nim(args).run().shows(said);
     }
 }
 
@@ -62,7 +56,7 @@ fn each_mistake_gets_its_reason_and_the_same_turn_again() {
     ];
     for (line, reason) in mistakes {
         let run = nim("h 4 0 2 1").run_with_input([line, b"\n2 2\n"].concat());
-        assert_has(&run.stdout, reason);
+        run.shows(reason);
         assert!(!run.stdout.contains('\x1b'));
         assert_eq!((run.status, run.last_line()), (Some(0), "You win!"));
     }
@@ -93,19 +87,19 @@ fn undo_takes_back_a_move_with_its_reply_and_redo_restores_both() {
         run.stdout.split("\n\n").filter(|part| part.contains("heap 1:")).collect();
     let [start, _, replied, undone, redone] = boards[..] else { panic!("{}", run.stdout) };
     assert_eq!((undone, redone), (start, replied));
-    assert_has(&run.stdout, "no move of yours to undo");
-    assert_has(&run.stdout, "no move of yours to redo");
-    assert_has(&nim("c 4 3 4 5").run_with_input("undo\n").stdout, "no move of yours to undo");
+    run.shows("no move of yours to undo");
+    run.shows("no move of yours to redo");
+    nim("c 4 3 4 5").run_with_input("undo\n").shows("no move of yours to undo");
 }
 
 #[test]
 fn a_hint_gives_the_move_and_the_binary_columns() {
     let run = nim("h 4 3 4 5").run_with_input("hint\n");
-    assert_has(&run.stdout, "Hint: to win, take 2 from heap 1 (1:2).");
+    run.shows("Hint: to win, take 2 from heap 1 (1:2).");
     for row in ["heap 1  0 1 1", "heap 2  1 0 0", "heap 3  1 0 1", "nim-sum  0 1 0", "odd    ^\n"] {
-        assert_has(&run.stdout, row);
+        run.shows(row);
     }
-    assert_has(&nim("h 4 1 3 5 7").run_with_input("hint\n").stdout, "every move loses");
+    nim("h 4 1 3 5 7").run_with_input("hint\n").shows("every move loses");
 }
 
 /// Plays by the hints, following the game by the rules. Gives whether the first hint promised a win,
@@ -146,8 +140,9 @@ fn in_every_game_the_first_hint_foretells_the_result() {
 
 #[test]
 fn a_split_is_told_in_words() {
-    let run = nim("h 1 10 4 --game kayles").run_with_input("1 2 3\n");
-    assert_has(&run.stdout, "You take 2 from heap 1 and split the rest into 3 and 5.");
+    nim("h 1 10 4 --game kayles")
+        .run_with_input("1 2 3\n")
+        .shows("You take 2 from heap 1 and split the rest into 3 and 5.");
 }
 
 #[test]
@@ -155,8 +150,9 @@ fn a_turn_on_several_heaps_is_typed_told_and_drawn() {
     let run = nim("h 1 5 7 --game wythoff --play normal").run_with_input("1 1 + 2 2\n2 2 + 1 2\n");
     run.shows("with + between heaps, as in 1 1 + 2 1.").shows("Not quite: ");
     run.shows("> heap 1: 3  | | | x x\n> heap 2: 5  | | | | |  x x\n");
-    let run = nim("h 1 0 1 3 --game staircase").run_with_input("3 2\n");
-    run.shows("> heap 2: 3  | | |\n> heap 3: 1  | x x\n");
+    nim("h 1 0 1 3 --game staircase")
+        .run_with_input("3 2\n")
+        .shows("> heap 2: 3  | | |\n> heap 3: 1  | x x\n");
 }
 
 #[test]
@@ -185,9 +181,8 @@ fn a_faulty_rule_ends_the_game_with_its_fault_and_no_winner() {
         ("c 1 6000", FAULTY, "zero"),
         ("c 9 1 0", "(a, b) -> (b, a)", "return"),
     ] {
-        let run = nim(args).args(["--game", rule]).run_with_input("1 1\n1 1\n1 1\n");
-        assert_has(&run.stderr, fault);
-        assert_eq!(run.status, Some(2), "{rule}: {}", run.stderr);
+        let run = nim(args).args(["--game", rule]).run_with_input("1 1\n1 1\n1 1\n").with_status(2);
+        run.says(fault);
         assert!(!run.stdout.contains("You win") && !run.stdout.contains("Computer wins"));
     }
 }
@@ -203,8 +198,8 @@ fn a_hint_is_exact_on_the_largest_heaps_of_every_game_that_has_a_theorem() {
 #[test]
 fn huge_heaps_are_exact_in_a_narrow_window() {
     let run = nim("c 4 1000000000000000000 5000").env("COLUMNS", "30").run();
-    assert_has(&run.stdout, "Computer takes 999999999999995000 from heap 1");
-    assert_has(&run.stdout, "\n  1: 1000000000000000000");
+    run.shows("Computer takes 999999999999995000 from heap 1");
+    run.shows("\n  1: 1000000000000000000");
 }
 
 #[test]
@@ -225,6 +220,6 @@ fn finished_games_are_added_to_the_record() {
 
     std::fs::write(&path, "my notes\n").unwrap();
     let run = play("1 2\n");
-    assert_has(&run.stderr, "games.jsonl");
+    run.says("games.jsonl");
     assert_eq!((run.status, std::fs::read(&path).unwrap()), (Some(2), b"my notes\n".into()));
 }

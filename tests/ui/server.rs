@@ -25,8 +25,8 @@ pub struct Response {
 }
 
 impl Server {
-    pub fn start(args: &[&str]) -> Self {
-        Self::of(nim("").args(args))
+    pub fn start(args: &str) -> Self {
+        Self::of(nim(args))
     }
 
     /// The server of `program`, which is `nim` or an example that runs it.
@@ -70,9 +70,14 @@ impl Server {
         serde_json::from_str(&response.body).unwrap()
     }
 
+    /// A request that has no fields.
+    pub fn act(&self, action: &str) -> Value {
+        self.ask(action, json!({}))
+    }
+
     /// The view, as soon as it is as wanted.
     pub fn view_when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        let mut view = self.ask("view", json!({}));
+        let mut view = self.act("view");
         while !is_wanted(&view) {
             view = self.ask("watch", json!({ "viewId": view["viewId"] }));
         }
@@ -93,7 +98,7 @@ impl Server {
     }
 
     pub fn new_game(&self, changes: Value) -> Value {
-        let mut entries = self.ask("setup", json!({}))["setup"].take();
+        let mut entries = self.act("setup")["setup"].take();
         entries.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         self.ask("new", entries)
     }
