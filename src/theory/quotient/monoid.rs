@@ -99,6 +99,7 @@ impl Bits for [u64] {
         self.iter_mut().zip(other).for_each(|(ours, theirs)| *ours &= !theirs);
     }
 
+    #[inline(never)]
     fn add_preimage(&mut self, map: &[Class], image: &Self) {
         for (word, classes) in self.iter_mut().zip(map.chunks(64)) {
             let bits = classes.iter().rev().map(|&class| u64::from(image.has(class)));

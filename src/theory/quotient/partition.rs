@@ -4,6 +4,9 @@
 //! A *point* is a pair `(j, r)` of a number of copies of the level's heap and a class of the level
 //! below. The points form a grid with a column for each `r` and a *row* for each `j`. The rows become
 //! periodic, so only those up to the end of the first period are kept.
+//!
+//! The loops over all points are kept out of line. Inside the tower's large function they run out of
+//! registers, and their speed then depends on what else is compiled with them.
 
 use std::task::Poll;
 
@@ -91,6 +94,7 @@ impl Partition {
     }
 
     /// Makes at most one pass over the points. Ready when the partition is a congruence.
+    #[inline(never)]
     pub fn step(&mut self, below: &Cayley, work: &mut u64) -> Result<Poll<()>, Halt> {
         if let Some((relations, stable)) = &mut self.progress {
             let Some(action) = below.actions.get(*stable) else { return Ok(Poll::Ready(())) };
@@ -117,24 +121,28 @@ impl Partition {
     /// Splits the classes until the points of each have the same key. A representative stays in its
     /// class, and the new classes are numbered in the order of their first points.
     fn split(&mut self, keys: &[Class]) -> Result<(), Halt> {
-        // Each class's key, and the next part of the same old class, or 0 if there is none yet.
-        let key_of = |&(row, r): &Point| (keys[row as usize + usize::from(r)], 0);
-        let mut parts: Vec<(Class, Class)> = self.representatives.iter().map(key_of).collect();
-        for (point, (class, &key)) in self.classes.iter_mut().zip(keys).enumerate() {
-            while parts[usize::from(*class)].0 != key {
-                let (part, order) = (usize::from(*class), parts.len());
-                if parts[part].1 == 0 {
-                    if order >= self.max_order {
+        let key_of = |&(row, r): &Point| keys[row as usize + usize::from(r)];
+        let mut class_keys: Vec<Class> = self.representatives.iter().map(key_of).collect();
+        // For each class, the next part of the same old class, or 0 if there is none yet.
+        let mut next_part: Vec<Class> = vec![0; self.order()];
+        for point in misplaced(&self.classes, keys, &class_keys) {
+            let (point, key) = (point as usize, keys[point as usize]);
+            let mut part = usize::from(self.classes[point]);
+            while class_keys[part] != key {
+                if next_part[part] == 0 {
+                    if self.order() >= self.max_order {
                         return Err(Halt::Order(self.max_order));
                     }
-                    parts[part].1 = order as Class;
-                    parts.push((key, 0));
+                    next_part[part] = self.order() as Class;
+                    next_part.push(0);
+                    class_keys.push(key);
                     let r = point % self.columns;
                     self.representatives.push(((point - r) as u32, r as Class));
                     self.origins.push(self.origins[part]);
                 }
-                *class = parts[part].1;
+                part = next_part[part].into();
             }
+            self.classes[point] = part as Class;
         }
         Ok(())
     }
@@ -143,14 +151,14 @@ impl Partition {
     /// of the heap. Each pairs a point of row 0, or a point just above a representative, with the
     /// representative of its class. There is about one for each column.
     fn relations(&self) -> Vec<[Point; 2]> {
-        let mut relations = Vec::with_capacity(self.columns + 1);
+        let (mut relations, mut count) = (vec![[(0, 0); 2]; self.columns + self.order()], 0);
         let row = (0..self.columns as Class).map(|r| (0, r));
         row.chain(self.representatives.iter().map(|&point| self.above(point))).for_each(|point| {
             let representative = self.representatives[usize::from(self.class(point))];
-            if point != representative {
-                relations.push([point, representative]);
-            }
+            relations[count] = [point, representative];
+            count += usize::from(point != representative);
         });
+        relations.truncate(count);
         relations
     }
 
@@ -190,19 +198,36 @@ impl Partition {
     /// The monoid of the classes, once they are stable.
     pub fn monoid(&self, below: &Cayley) -> Cayley {
         let mut monoid = Cayley::new(self.order());
-        for action in &below.actions {
-            monoid.adjoin(|class| {
-                let (row, r) = self.representatives[class];
-                self.class((row, action[usize::from(r)]))
-            });
+        let (classes, representatives) = (&self.classes[..], &self.representatives[..]);
+        for action in below.actions.iter().map(Vec::as_slice) {
+            monoid.adjoin(move |class| image(representatives[class], action, classes));
         }
         monoid.adjoin(|class| self.class(self.above(self.representatives[class])));
         monoid
     }
 }
 
-/// Whether the points of each relation still share a class when `action` moves their columns.
+/// The class of a point when `action` has moved its column.
+#[inline]
+fn image((row, r): Point, action: &[Class], classes: &[Class]) -> Class {
+    classes[row as usize + usize::from(action[usize::from(r)])]
+}
+
+/// Whether the points of each relation still share a class after `action`.
+#[inline(never)]
 fn keeps_all(relations: &[[Point; 2]], action: &[Class], classes: &[Class]) -> bool {
-    let image = |(row, r): Point| classes[row as usize + usize::from(action[usize::from(r)])];
+    let image = |point| image(point, action, classes);
     relations.iter().all(|&[left, right]| image(left) == image(right))
+}
+
+/// The points whose key is not that of their class. It takes no branch, since none could be predicted.
+#[inline(never)]
+fn misplaced(classes: &[Class], keys: &[Class], class_keys: &[Class]) -> Vec<u32> {
+    let (mut points, mut count) = (vec![0; classes.len()], 0);
+    for (point, (&class, &key)) in classes.iter().zip(keys).enumerate() {
+        points[count] = point as u32;
+        count += usize::from(key != class_keys[usize::from(class)]);
+    }
+    points.truncate(count);
+    points
 }
