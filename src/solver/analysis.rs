@@ -305,11 +305,8 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
                 let saw_the_end = board.result().is_some() || depth > 0 && !cache.met_horizon();
                 let decided_by = if saw_the_end { DecidedBy::Search } else { DecidedBy::Theory };
                 let best = answer.best.filter(|_| first.is_none());
-                root.decide(
-                    answer.outcome,
-                    best.and_then(|best| B::turn_of(position, &best)),
-                    decided_by,
-                );
+                let best = best.and_then(|best| B::turn_of(position, &best));
+                root.decide(answer.outcome, best, decided_by);
                 root.found.depth = (depth + offset).into();
                 first.inspect(|first| board.unmake(first));
             }

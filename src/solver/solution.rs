@@ -74,8 +74,12 @@ pub struct Solution {
     pub decided_by: DecidedBy,
     /// The positions visited.
     pub nodes: u64,
-    pub(crate) depth: u64,
-    pub(crate) distance: Option<u64>,
+    /// The plies that were looked ahead. Under a limit on depth, it is the deepest search that was
+    /// finished, which is less if the game ends sooner or the work would be too much.
+    pub depth: u64,
+    /// The plies in which the game ends when the winner hurries and the loser delays, if a search
+    /// to a depth has found that.
+    pub distance: Option<u64>,
     /// The play expected after `best`.
     pub(crate) continuation: Vec<Turn>,
     pub(crate) halt: Option<Halt>,
@@ -86,18 +90,6 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The plies that were looked ahead. Under a limit on depth, it is the deepest search that was
-    /// finished, which is less if the game ends sooner or the work would be too much.
-    pub fn depth(&self) -> u64 {
-        self.depth
-    }
-
-    /// The plies in which the game ends when the winner hurries and the loser delays, if a search
-    /// to a depth has found that.
-    pub fn distance(&self) -> Option<u64> {
-        self.distance
-    }
-
     /// The expected play, starting with [`best`](Self::best).
     pub fn line(&self) -> impl Iterator<Item = &Turn> {
         self.best.iter().chain(&self.continuation)

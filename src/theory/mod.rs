@@ -12,12 +12,10 @@ mod by_theorem;
 mod heap_theory;
 mod memory;
 pub(crate) mod period;
-mod valuation;
 
 use self::by_theorem::ByTheorem;
-pub(crate) use self::heap_theory::{HeapTheory, TurnList};
+pub(crate) use self::heap_theory::{HeapTheory, TurnList, Valuation};
 pub(crate) use self::memory::check_room;
-pub(crate) use self::valuation::Valuation;
 use crate::game::{Game, Part, Play, Position, Sum, Turn};
 use crate::search::{Budget, Halt, Limits, Outcome};
 

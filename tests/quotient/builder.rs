@@ -1,29 +1,33 @@
 //! Stopping, resuming and giving up.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::fmt::Debug;
+use std::ops::ControlFlow::Break;
 use std::thread;
 
 use bouton::search::{Budget, Halt};
-use bouton::theory::quotient::{Element, Quotient, QuotientBuilder};
+use bouton::theory::quotient::{Quotient, QuotientBuilder};
 
 use super::{game, quotient};
 
-fn elements(quotient: &Quotient, last: u64) -> Vec<Option<Element>> {
-    (0..=last).map(|heap| quotient.element(heap)).collect()
+/// The presentation, the period, and the element of each heap that was computed and of the next.
+fn contents(quotient: &Quotient) -> impl PartialEq + Debug + use<> {
+    let elements: Vec<_> =
+        (0..=quotient.last_heap() + 1).map(|heap| quotient.element(heap)).collect();
+    (quotient.presentation(), quotient.period(), elements)
 }
 
 #[test]
 fn a_partial_quotient_ends_at_the_heap_asked_for() {
     let mut builder = QuotientBuilder::new(&game("kayles"));
     for heap in 0..168 {
-        builder.reach(heap, &mut |_| Continue(())).unwrap();
+        builder.reach(heap, Budget::default()).unwrap();
         let partial = builder.quotient();
         assert_eq!((partial.last_heap(), partial.element(heap + 1)), (heap, None));
         assert_eq!(partial.product([1, heap + 1]), None);
         // The theorem needs heap 2·71 + 2·12 + 2.
         assert_eq!(partial.period(), None);
     }
-    builder.reach(168, &mut |_| Continue(())).unwrap();
+    builder.reach(168, Budget::default()).unwrap();
     let solved = builder.quotient();
     assert_eq!(solved.element(u64::MAX), solved.element(75));
     assert!(solved.element(u64::MAX).is_some());
@@ -45,15 +49,7 @@ fn work_in_slices_costs_no_more_and_gives_the_same() {
             assert!((100_000..1_000_000).contains(&(work - before)), "{name}: {before} to {work}");
         }
         assert!(work <= total + 500_000, "{name}: {work} in slices, {total} whole");
-        let (whole, sliced) = (whole.quotient(), sliced.quotient());
-        assert_eq!(
-            (whole.presentation(), whole.period()),
-            (sliced.presentation(), sliced.period())
-        );
-        assert_eq!(
-            elements(whole, whole.last_heap() + 1),
-            elements(sliced, sliced.last_heap() + 1)
-        );
+        assert_eq!(contents(whole.quotient()), contents(sliced.quotient()));
     }
 }
 
@@ -61,12 +57,8 @@ fn work_in_slices_costs_no_more_and_gives_the_same() {
 fn an_interrupted_builder_has_a_finished_quotient() {
     let mut builder = QuotientBuilder::new(&game("0.07"));
     while builder.reach(31, &mut |_| Break(())).is_err() {
-        let (kept, last) = (builder.quotient(), builder.quotient().last_heap());
-        let fresh = quotient("0.07", last);
-        assert_eq!(
-            (kept.presentation(), elements(kept, 31)),
-            (fresh.presentation(), elements(&fresh, 31))
-        );
+        let kept = builder.quotient();
+        assert_eq!(contents(kept), contents(&quotient("0.07", kept.last_heap())));
     }
     assert_eq!(builder.quotient().order(), 520);
 }
@@ -86,7 +78,7 @@ fn a_limit_is_named_and_remembered() {
         let mut builder =
             QuotientBuilder::new(&game(name)).with_max_order(order).with_max_memory(memory);
         let halted = Err(limit);
-        assert_eq!(builder.reach(u64::MAX, &mut |_| Continue(())), halted);
+        assert_eq!(builder.reach(u64::MAX, Budget::default()), halted);
         assert_eq!(builder.reach(heap, &mut |_| panic!("the work was begun again")), halted);
         assert_eq!(builder.reach(heap - 1, &mut |_| Break(())), Ok(()));
         assert_eq!(builder.quotient().last_heap(), heap - 1);
@@ -103,14 +95,13 @@ fn following_the_nim_values_keeps_to_the_limits_and_ignores_the_threads() {
         while builder.reach(heap, &mut |_| Break(())).is_err() {}
         assert_eq!(builder.quotient().last_heap(), heap);
     }
-    assert_eq!(elements(builder.quotient(), 30_001), elements(&whole, 30_001));
-    assert_eq!(builder.quotient().presentation(), whole.presentation());
+    assert_eq!(contents(builder.quotient()), contents(&whole));
 
     // The first nim-value of 256 doubles the kernel.
     let last = builder.growth().last().unwrap();
     assert_eq!((last.order, last.p_size), (528, 5));
     let mut small = QuotientBuilder::new(&game("0.4036")).with_max_order(527);
-    assert_eq!(small.reach(30_000, &mut |_| Continue(())), Err(Halt::Order(527)));
+    assert_eq!(small.reach(30_000, Budget::default()), Err(Halt::Order(527)));
     assert_eq!((small.quotient().order(), small.quotient().last_heap()), (272, last.heap - 1));
 }
 
@@ -123,8 +114,7 @@ fn a_solved_quotient_keeps_just_the_heaps_of_its_proof() {
 #[test]
 fn a_tall_tower_needs_little_call_stack() {
     let mut builder = QuotientBuilder::new(&game("nim"));
-    let build =
-        move || builder.reach(128, &mut |_| Continue(())).map(|()| builder.quotient().order());
+    let build = move || builder.reach(128, Budget::default()).map(|()| builder.quotient().order());
     let order = thread::Builder::new().stack_size(64 << 10).spawn(build).unwrap().join().unwrap();
     assert_eq!(order, Ok(258));
 }

@@ -6,7 +6,7 @@ use bouton::game::Game;
 use bouton::theory::quotient::Quotient;
 use proptest::prelude::*;
 
-use super::{any_game, game, quotient, rows, seeded, small_quotient};
+use super::{any_game, game, is_lost, quotient, rows, seeded, small_quotient};
 use crate::common::oracle::Oracle;
 use crate::common::program::bouton;
 
@@ -35,10 +35,6 @@ fn oracle(game: Game) -> Oracle<Vec<u64>> {
         options.into_iter().collect()
     };
     Oracle::new(options, |_| true)
-}
-
-fn is_lost(quotient: &Quotient, heaps: &[u64]) -> bool {
-    quotient.is_p(quotient.product(heaps.iter().copied()).unwrap())
 }
 
 /// Lists the powers of each element until one comes again.

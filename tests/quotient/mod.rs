@@ -9,9 +9,8 @@ mod published;
 mod solve;
 mod three_parts;
 
-use std::ops::ControlFlow;
-
 use bouton::game::Game;
+use bouton::search::Budget;
 use bouton::theory::quotient::{Quotient, QuotientBuilder};
 use proptest::prelude::*;
 
@@ -24,16 +23,21 @@ fn game(name: &str) -> Game {
 /// The quotient to `heap`, which must be within the default limits.
 fn quotient(name: &str, heap: u64) -> Quotient {
     let mut builder = QuotientBuilder::new(&game(name));
-    builder.reach(heap, &mut |_| ControlFlow::Continue(())).unwrap();
+    builder.reach(heap, Budget::default()).unwrap();
     builder.quotient().clone()
 }
 
 /// The quotient to `heap`, or the last one with at most `order` elements.
 fn small_quotient(game: &Game, heap: u64, order: usize) -> Quotient {
     let mut builder = QuotientBuilder::new(game).with_max_order(order);
-    let reached = builder.reach(heap, &mut |_| ControlFlow::Continue(()));
+    let reached = builder.reach(heap, Budget::default());
     assert_eq!(reached.is_ok(), builder.quotient().element(heap).is_some());
     builder.quotient().clone()
+}
+
+/// Whether `quotient`, which covers these heaps, says that the player to move loses.
+fn is_lost(quotient: &Quotient, heaps: &[u64]) -> bool {
+    quotient.is_p(quotient.product(heaps.iter().copied()).unwrap())
 }
 
 /// The rows of a table in tests/data.

@@ -6,7 +6,7 @@ use bouton::game::{Game, Move, Position};
 use proptest::prelude::*;
 use serde_json::Value;
 
-use super::{any_game, game, quotient, rows, seeded, small_quotient};
+use super::{any_game, game, is_lost, quotient, rows, seeded, small_quotient};
 use crate::common::program;
 
 fn bouton(args: &[&str], input: String) -> String {
@@ -76,7 +76,7 @@ proptest! {
         let largest = if quotient.period().is_some() { 120 } else { quotient.last_heap() };
         let covered = |heaps: Vec<u64>| heaps.iter().map(|heap| 1 + heap % largest).collect::<Vec<_>>();
         let positions: Vec<Position> = sizes.into_iter().map(|heaps| covered(heaps).into()).collect();
-        let is_p = |position: &Position| quotient.is_p(quotient.product(position.heaps().to_vec()).unwrap());
+        let is_p = |position: &Position| is_lost(&quotient, position.heaps());
         for (position, answer) in positions.iter().zip(solve_all(&game, &positions)) {
             prop_assert_eq!(&answer["outcome"], if is_p(position) { "loss" } else { "win" });
             let winning = game.turns(position).map(|turn| turn.moves()[0]).filter(|&played| is_p(&after(&game, position, played)));
@@ -89,8 +89,7 @@ proptest! {
 #[test]
 fn the_daemon_wins_kayles_on_the_largest_heaps() {
     let (game, kayles) = (game("kayles"), quotient("kayles", u64::MAX));
-    let is_p =
-        |position: &Position| kayles.is_p(kayles.product(position.heaps().to_vec()).unwrap());
+    let is_p = |position: &Position| is_lost(&kayles, position.heaps());
     let position = Position::from(vec![u64::MAX, 1_000_000_000, 5]);
     assert!(!is_p(&position));
     let replies = bouton(

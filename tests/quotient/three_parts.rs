@@ -7,7 +7,7 @@ use bouton::theory::values::NimValues;
 use proptest::prelude::*;
 
 use super::laws::positions;
-use super::{game, seeded, small_quotient};
+use super::{game, is_lost, seeded, small_quotient};
 use crate::common::oracle::Oracle;
 
 /// The most sticks in a position.
@@ -57,8 +57,7 @@ proptest! {
         let quotient = small_quotient(&game, STICKS, 200);
         prop_assert!(quotient.last_heap() >= 6 && quotient.period().is_none());
         for heaps in positions(STICKS + 4, quotient.last_heap()) {
-            let element = quotient.product(heaps.iter().copied()).unwrap();
-            prop_assert_eq!(quotient.is_p(element), !oracle.wins(&heaps), "{:?}", heaps);
+            prop_assert_eq!(is_lost(&quotient, &heaps), !oracle.wins(&heaps), "{:?}", heaps);
         }
         let mut values = NimValues::new(&game);
         values.reach(STICKS, &Limits::default()).unwrap();

@@ -149,6 +149,12 @@ fn the_pairs_named_in_wythoff_are_lost() {
 }
 
 #[test]
+fn theory_that_the_text_leaves_out_is_given_apart() {
+    assert!(reason("kayles", Play::Misere, &[5]).theory.unwrap().contains("misère quotient"));
+    assert_eq!(reason("kayles", Play::Normal, &[5]).theory, None);
+}
+
+#[test]
 fn the_misere_exception_shows_no_columns() {
     let ones = reason("nim", Play::Misere, &[1, 1]);
     assert!(ones.columns.is_empty() && ones.text[1].contains("the columns do not count"));

@@ -140,13 +140,13 @@ impl Info {
     /// The figures of a solver's line of play, but for its rank and its time.
     pub(crate) fn of(solution: &Solution, dialect: Dialect) -> Self {
         let sign = solution.outcome.sign();
-        let score = match (solution.distance(), dialect) {
+        let score = match (solution.distance, dialect) {
             (Some(plies), Dialect::Ugi) => Score::Mate(sign * plies.cast_signed()),
             (Some(plies), Dialect::Uci) => Score::Mate(sign * plies.div_ceil(2).cast_signed()),
             (None, _) => Score::Cp(sign * Score::PROVED),
         };
         Self {
-            depth: Some(solution.depth()),
+            depth: Some(solution.depth),
             score: Some(score),
             nodes: Some(solution.nodes),
             pv: solution.line().cloned().collect(),

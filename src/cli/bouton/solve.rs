@@ -324,7 +324,7 @@ impl Run<'_> {
         write_field(out, r#","values":"#, (!values.is_empty()).then_some(values))?;
         write_field(out, r#","depth":"#, depth)?;
         // This is how long a proved game lasts if the winner hurries and the loser delays.
-        let plies = if solution.best.is_some() { solution.distance() } else { Some(0) };
+        let plies = if solution.best.is_some() { solution.distance } else { Some(0) };
         write_field(out, r#","plies":"#, depth.and(plies))?;
         out.write_all(b"}\n")
     }

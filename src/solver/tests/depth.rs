@@ -52,11 +52,8 @@ fn eval_none_agrees_with_plain_minimax_at_every_depth() {
             // Deepest first, so that the table knows more than the shallow searches may say.
             for depth in (0..=10).rev() {
                 let found = solver.go_depth(&position, depth).outcome;
-                assert_eq!(
-                    found,
-                    minimax(&rules, &position, depth),
-                    "{rules} {position} at {depth}"
-                );
+                let expected = minimax(&rules, &position, depth);
+                assert_eq!(found, expected, "{rules} {position} at {depth}");
             }
         }
     }
@@ -221,7 +218,7 @@ fn a_loss_needs_every_move_seen_and_each_ply_costs_more() {
     let found = [1, 2, 3, 4].map(|depth| nim_to_depth(&[7, 9, 14], depth));
     assert!(found[0].nodes > 30 && found.is_sorted_by(|less, more| less.nodes < more.nodes));
     for (depth, found) in (1..).zip(found) {
-        assert_eq!((found.outcome, found.depth(), found.halt()), (Loss, depth, None));
+        assert_eq!((found.outcome, found.depth, found.halt()), (Loss, depth, None));
         assert_eq!(found.decided_by, DecidedBy::Theory);
     }
 }
@@ -233,7 +230,7 @@ fn a_search_that_sees_every_line_end_needs_no_theory_and_goes_no_deeper() {
     assert_eq!(found.line().map(Turn::to_string).collect::<Vec<_>>(), ["2:1", "1:1", "2:1", "3:1"]);
     let found = nim_to_depth(&[7, 9, 14], 1_000_000);
     assert_eq!((found.decided_by, found.halt()), (DecidedBy::Search, None));
-    assert!(found.depth() <= 30 && found.distance() <= Some(found.depth()));
+    assert!(found.depth <= 30 && found.distance <= Some(found.depth));
 }
 
 #[test]
@@ -245,7 +242,7 @@ fn past_the_budget_the_depth_is_the_last_finished_and_theory_gives_the_move() {
         let found = nim_to_depth(&heaps, 50);
         assert_eq!((found.outcome, found.decided_by), (outcome, DecidedBy::Theory));
         assert_eq!(found.halt(), Some(Halt::Nodes));
-        assert!(found.depth().abs_diff(depth) <= depth / 2 && found.nodes < 1_000_000, "{found:?}");
+        assert!(found.depth.abs_diff(depth) <= depth / 2 && found.nodes < 1_000_000, "{found:?}");
         assert!(outcome == Loss || found.best == "2:5".parse().ok());
     }
 }
@@ -265,5 +262,5 @@ fn beyond_the_quotient_nothing_is_claimed_from_past_the_horizon() {
     let position = at(&[60, 61, 62]);
     assert!(solver.prove(&position).outcome.is_proved());
     let found = &solver.go_depth(&position, 2);
-    assert_eq!((found.outcome, found.depth()), (Unknown, 2));
+    assert_eq!((found.outcome, found.depth), (Unknown, 2));
 }
