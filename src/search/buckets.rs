@@ -127,17 +127,19 @@ impl Buckets {
     /// Shares the entries of one mebibyte with the `new` one, by one more bit of their keys. They
     /// are copied before it comes into use and removed after, so other threads miss few of them.
     fn split(&self, new: usize) {
-        let bit = 1 << new.ilog2();
+        let (bit, first_hash) = (1 << new.ilog2(), self.first_hash);
         let buckets = |mib: usize| &self.all()[mib * Self::IN_A_MIB..][..Self::IN_A_MIB];
         let gather = |into: usize, wanted: usize| {
             let belongs = |entry: &&Entry| {
-                entry[0].load(Relaxed) != 0 && (self.first_hash)(entry) as usize & bit == wanted
+                entry[0].load(Relaxed) != 0 && first_hash(entry) as usize & bit == wanted
             };
             for (from, to) in buckets(new - bit).iter().zip(buckets(into)) {
-                let mut words = from.iter().filter(belongs).flatten();
-                for place in to.iter().flatten() {
-                    place.store(words.next().map_or(0, |word| word.load(Relaxed)), Relaxed);
+                let mut places = to.iter();
+                for (entry, place) in from.iter().filter(belongs).zip(&mut places) {
+                    place[0].store(entry[0].load(Relaxed), Relaxed);
+                    place[1].store(entry[1].load(Relaxed), Relaxed);
                 }
+                places.flatten().for_each(|word| word.store(0, Relaxed));
             }
         };
         gather(new, bit);
