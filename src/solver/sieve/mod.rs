@@ -143,8 +143,9 @@ impl SieveSearch {
 
     /// No write lock is held while the budget is polled, since a checkpoint may be saved then.
     fn build_tablebase(&self, threads: usize, budget: &mut Budget) -> Result<(), Halt> {
-        while self.store.write().tablebase.as_mut().is_some_and(Tablebase::prepare) {
-            budget.spend(0)?;
+        let prepare = || self.store.write().tablebase.as_mut().map_or(0, Tablebase::prepare);
+        while let nodes @ 1.. = prepare() {
+            (0..nodes).try_for_each(|_| budget.spend(0))?;
         }
         let built = self.store.read().tablebase.iter().try_for_each(|it| it.build(threads, budget));
         self.store.write().tablebase.iter_mut().for_each(Tablebase::end_build);

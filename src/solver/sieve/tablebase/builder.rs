@@ -7,11 +7,15 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 
 use rustc_hash::FxHashMap;
 
 use super::layout::{HALF, Layout, for_each_choice};
 use crate::solver::sieve::options::OptionLists;
+
+/// How many multisets a thread lists between two looks at the budget.
+const MULTISETS_A_STEP: usize = 1024;
 
 /// A move, seen from the heaps that it leaves.
 #[derive(Clone, Copy)]
@@ -59,10 +63,15 @@ impl BitLists {
         Self { bits: Vec::new(), ends: vec![0] }
     }
 
-    fn push(&mut self, bits: &mut [u32]) {
-        bits.sort_unstable();
-        self.bits.extend_from_slice(bits);
+    /// Makes one list of the bits that have been pushed since the last.
+    fn end_list(&mut self) {
+        self.bits[self.ends[self.ends.len() - 1] as usize..].sort_unstable();
         self.ends.push(self.bits.len() as u32);
+    }
+
+    fn append(&mut self, other: Self) {
+        self.ends.extend(other.ends[1..].iter().map(|end| end + self.bits.len() as u32));
+        self.bits.extend(other.bits);
     }
 
     #[inline]
@@ -120,30 +129,49 @@ impl Builder {
         Self { in_small, in_large, columns, parents: BitLists::new(), remainders: BitLists::new() }
     }
 
-    /// Lists the parents and remainders of one more multiset of small heaps, unless all are listed.
-    /// That must be done before any block is.
-    pub fn list_next(&mut self, layout: &Layout) -> bool {
-        let number = self.parents.ends.len() - 1;
-        if number == layout.small_within(layout.shape.weight.into()) {
-            return false;
+    /// Lists the parents and remainders of some more multisets of small heaps, and says of how
+    /// many. All must be listed before any block is done.
+    pub fn list_more(&mut self, layout: &Layout, threads: usize) -> usize {
+        let first = self.parents.ends.len() - 1;
+        let end = layout.small_within(layout.shape.weight.into());
+        let list = |share: usize| {
+            let mut lists = [BitLists::new(), BitLists::new()];
+            let numbers = (first + share * MULTISETS_A_STEP..end).take(MULTISETS_A_STEP);
+            numbers.for_each(|number| self.list(layout, number, &mut lists));
+            lists
+        };
+        let shares: Vec<_> = thread::scope(|scope| {
+            let spawn =
+                |share| thread::Builder::new().spawn_scoped(scope, move || list(share)).ok();
+            // If the system has no thread to give, the next step does its share.
+            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+            let helped =
+                helpers.into_iter().map(|helper| helper.join().expect("listing cannot fail"));
+            [list(0)].into_iter().chain(helped).collect()
+        });
+        for [parents, remainders] in shares {
+            self.parents.append(parents);
+            self.remainders.append(remainders);
         }
+        self.parents.ends.len() - 1 - first
+    }
+
+    fn list(&self, layout: &Layout, number: usize, [parents, remainders]: &mut [BitLists; 2]) {
         let (small, weight) = layout.small_at(number);
-        let (mut parents, mut remainders) = (Vec::with_capacity(64), Vec::with_capacity(64));
         for_each_choice(&small, |parts, others| {
             for unmove in self.in_small.of(parts, usize::from(layout.shape.weight) - weight) {
                 let bit = layout.bit_with(others, unmove.heap, weight + usize::from(unmove.gain));
-                parents.push(bit as u32 + u32::from(unmove.flip));
+                parents.bits.push(bit as u32 + u32::from(unmove.flip));
             }
             if let Some(&column) = self.columns.get(&parts).filter(|&&column| column > 0) {
                 let weight = weight - layout.weight_of(parts[0]) - layout.weight_of(parts[1]);
                 let bit = layout.bit(others.iter().copied(), weight);
                 let word = bit / 64 * self.columns.len() + usize::from(column);
-                remainders.push((word * 64 + bit % 64) as u32);
+                remainders.bits.push((word * 64 + bit % 64) as u32);
             }
         });
-        self.parents.push(&mut parents);
-        self.remainders.push(&mut remainders);
-        true
+        parents.end_list();
+        remainders.end_list();
     }
 
     /// Finishes a block with this many `multisets` of small heaps. Every win by a move in a large

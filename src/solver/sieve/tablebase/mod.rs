@@ -73,9 +73,12 @@ impl Tablebase {
         self.words() - self.finished as u64
     }
 
-    /// Does one small step of what comes before [`Self::build`], unless that is all done.
-    pub fn prepare(&mut self) -> bool {
-        self.builder.as_mut().is_some_and(|builder| builder.list_next(&self.layout))
+    /// Does a step of what comes before [`Self::build`], and says for how many positions that
+    /// counts. It is 0 once all is done.
+    pub fn prepare(&mut self) -> usize {
+        self.builder
+            .as_mut()
+            .map_or(0, |builder| builder.list_more(&self.layout, self.shares.len()))
     }
 
     /// Finishes the blocks on up to `threads` threads. It can be saved meanwhile. However it ends,

@@ -19,7 +19,7 @@ fn unbuilt(shape: Shape, options: &OptionLists, threads: usize) -> Tablebase {
 
 /// Builds until the first thread has done about `blocks` more, and says whether that was all.
 fn build(tablebase: &mut Tablebase, blocks: u64) -> bool {
-    while tablebase.prepare() {}
+    while tablebase.prepare() > 0 {}
     let limits = Limits { nodes: Some(blocks), ..Limits::default() };
     let built = tablebase.build(usize::MAX, &mut Budget::from(&limits));
     tablebase.end_build();
