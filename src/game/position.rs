@@ -10,6 +10,7 @@
 //! A gap is refused if it hides an empty cell, ends a position, or may be a part of a number.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use nom::Offset;
 
 use super::{Move, Rest};
 use crate::text::{
-    GROUP_MARKS, InputError, QUOTES, is_bracket, is_separator, parse_number, quoted,
+    GROUP_MARKS, InputError, QUOTES, is_bracket, is_separator, parse_number, quoted, words,
 };
 
 /// A list of heaps. They count from 1 and keep their numbers, so an emptied heap stays as 0.
@@ -137,152 +138,147 @@ impl FromStr for Position {
 
     /// Reads sizes apart by spaces, commas, semicolons or bars, in any brackets or quotes.
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut written = written_heaps(text);
-        let Some(first) = written.next() else { return Ok(Self::default()) };
-        let (mut heaps, mut before, mut gaps) = (Vec::with_capacity(4), first, Gaps::default());
-        heaps.push(first.size()?);
-        // A bar opens a row of Markdown, and a tab may only indent a line that has no other tabs.
-        let has_tabs = || written_heaps(text).skip(1).any(|heap| heap.gap == "\t");
-        let [commas, semicolons, bars, tabs] = count_marks(first.gap);
-        if commas + semicolons > 0 || bars > 1 || tabs > 0 && has_tabs() {
-            return Err(empty_cell(1));
-        }
-        for heap in written {
-            heaps.push(heap.size()?);
-            if heaps.len() > Self::MAX_HEAPS {
-                return Err(Self::too_many_heaps());
-            }
-            gaps.add(text, before, heap, heaps.len())?;
-            before = heap;
-        }
-        gaps.doubtful_number().map_or(Ok(heaps.into()), |start| Err(ambiguous(text, start)))
+        read_sizes(text, 0).map(Self::from)
     }
 }
 
-/// One heap as it is written.
-#[derive(Clone, Copy)]
-struct WrittenHeap<'a> {
-    /// The gap before it.
-    gap: &'a str,
-    word: &'a str,
-    /// The number that the word is, if it has only digits and too few of them to overflow.
-    number: Option<u64>,
-}
+// The kinds of mark that a gap may have, each as a bit of a set.
+const SPACE: u8 = 1;
+const COMMA: u8 = 2;
+const SEMICOLON_OR_BAR: u8 = 4;
+const TAB: u8 = 8;
+const BRACKET: u8 = 16;
+const OTHER: u8 = 32;
+/// The gap has more than one border between cells.
+const EMPTY_CELL: u8 = 64;
 
-fn written_heaps(mut text: &str) -> impl Iterator<Item = WrittenHeap<'_>> {
-    std::iter::from_fn(move || {
-        let (gap, rest) = text.split_at(text.find(|c| !is_separator(c))?);
-        let (mut number, mut digits) = (0_u64, 0);
-        while let Some(digit @ b'0'..=b'9') = rest.as_bytes().get(digits) {
-            number = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            digits += 1;
-        }
-        let length = rest[digits..].find(is_separator).map_or(rest.len(), |more| digits + more);
-        let word;
-        (word, text) = rest.split_at(length);
-        Some(WrittenHeap { gap, word, number: (length == digits && digits < 20).then_some(number) })
-    })
-}
-
-impl WrittenHeap<'_> {
-    /// A table with empty cells is often saved with `3.0` for 3. `3.000` may be 3000, and is refused.
-    #[inline]
-    fn size(self) -> Result<u64, InputError> {
-        let word = self.word;
-        let whole = || word.strip_suffix(".0").or(word.strip_suffix(".00"))?.parse().ok();
-        self.number.or_else(whole).map_or_else(|| parse_number(word, "a heap"), Ok)
-    }
-}
-
-/// What the gaps between the heaps have been so far. A space or a comma may be inside a number, as
-/// in `7;1 200` and `3,5;4`, but is taken to be so only if other heaps are set apart differently.
-#[derive(Default)]
-struct Gaps<'a> {
-    /// The word before the first space that may set off thousands.
-    space_in_number: Option<&'a str>,
-    /// The word before the first comma that may set off thousands, or decimals that are all 0.
-    comma_in_number: Option<&'a str>,
-    /// The word before the first gap that is just a comma, and so may be a decimal comma.
-    comma: Option<&'a str>,
-    has_other_than_comma: bool,
-    has_comma: bool,
-    /// Whether some gap has a semicolon, a bar or a tab.
-    has_cells: bool,
-}
-
-impl<'a> Gaps<'a> {
-    /// Notes the gap between `before` and `heap`, which has `number`, or refuses it at once.
-    fn add(
-        &mut self,
-        text: &str,
-        before: WrittenHeap<'a>,
-        heap: WrittenHeap,
-        number: usize,
-    ) -> Result<(), InputError> {
-        let (start, WrittenHeap { gap, word, .. }) = (before.word, heap);
-        let may_be_thousands = word.len() == 3 && start.len() <= 3 && !start.starts_with('0');
-        let is_one_number = match gap {
-            " " => {
-                self.has_other_than_comma = true;
-                self.space_in_number = self.space_in_number.or(may_be_thousands.then_some(start));
-                may_be_thousands && word.starts_with('0')
-            }
-            "," => {
-                (self.has_comma, self.comma) = (true, self.comma.or(Some(start)));
-                if may_be_thousands || word.bytes().all(|digit| digit == b'0') {
-                    self.comma_in_number.get_or_insert(start);
-                }
-                let end = || text.offset(start) + whole_number(text, start).len();
-                may_be_thousands && word.starts_with('0')
-                    || before.gap.ends_with(QUOTES) && text[end()..].starts_with(QUOTES)
-            }
-            _ => {
-                let [commas, semicolons, bars, tabs] = count_marks(gap);
-                if gap.contains(is_bracket) {
-                    let text = quoted(text.trim());
-                    return Err(InputError(format!(
-                        "{text} has brackets among its heaps: write one position to a line"
-                    )));
-                } else if commas + semicolons + bars > 1 || tabs > 1 {
-                    return Err(empty_cell(number));
-                }
-                self.has_other_than_comma = true;
-                self.has_comma |= commas > 0;
-                self.has_cells |= semicolons + bars + tabs > 0;
-                may_be_thousands && gap.strip_prefix(GROUP_MARKS) == Some("")
-            }
+/// The set of marks in the gap that starts at byte `at`, and where the gap ends.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "a call would take as long as the work")]
+fn read_gap(text: &str, mut at: usize) -> (u8, usize) {
+    let mut marks = 0;
+    loop {
+        let (mark, alike, length) = match text.as_bytes().get(at) {
+            None | Some(b'0'..=b'9') => return (marks, at),
+            Some(b' ') => (SPACE, 0, 1),
+            Some(b',') => (COMMA, COMMA | SEMICOLON_OR_BAR, 1),
+            Some(b';' | b'|') => (SEMICOLON_OR_BAR, COMMA | SEMICOLON_OR_BAR, 1),
+            Some(b'\t') => (TAB, TAB, 1),
+            Some(_) => match text[at..].chars().next().filter(|&c| is_separator(c)) {
+                Some(c) => (if is_bracket(c) { BRACKET } else { OTHER }, 0, c.len_utf8()),
+                None => return (marks, at),
+            },
         };
-        if is_one_number { Err(ambiguous(text, start)) } else { Ok(()) }
-    }
-
-    /// The start of what may be one number, now that all the gaps are known.
-    fn doubtful_number(&self) -> Option<&'a str> {
-        (self.comma.filter(|_| self.has_cells))
-            .or(self.comma_in_number.filter(|_| self.has_other_than_comma))
-            .or(self.space_in_number.filter(|_| self.has_comma || self.has_cells))
+        marks |= mark | if marks & alike == 0 { 0 } else { EMPTY_CELL };
+        at += length;
     }
 }
 
-/// The commas, semicolons, bars and tabs of a gap.
+/// The size that starts at byte `start`, and where it ends. A table with empty cells is often saved
+/// with `3.0` for 3. `3.000` may be 3000, so it is refused.
 #[inline]
-fn count_marks(gap: &str) -> [usize; 4] {
-    b",;|\t".map(|mark| gap.bytes().filter(|&byte| byte == mark).count())
+fn read_size(text: &str, start: usize) -> Result<(u64, usize), InputError> {
+    let (mut size, mut end) = (0_u64, start);
+    loop {
+        match text.as_bytes().get(end) {
+            // No number of 19 digits overflows.
+            Some(digit @ b'0'..=b'9') if end < start + 19 => {
+                size = 10 * size + u64::from(digit - b'0');
+            }
+            None | Some(b' ' | b',') => return Ok((size, end)),
+            Some(_) => break,
+        }
+        end += 1;
+    }
+    let word = words(&text[start..]).next().unwrap_or_default();
+    let whole = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
+    Ok((whole.parse().or_else(|_| parse_number(word, "a heap"))?, start + word.len()))
 }
 
-/// The word `start` of `text` and the next, with any more groups of three digits that follow in the
-/// same way.
-fn whole_number<'a>(text: &'a str, start: &str) -> &'a str {
-    let text = &text[text.offset(start)..];
-    let mut heaps = written_heaps(text).skip(1);
-    let Some(second) = heaps.next() else { return text };
-    let groups = heaps.take_while(|next| next.gap == second.gap && next.word.len() == 3);
-    let last = groups.last().unwrap_or(second).word;
+/// Reads the sizes in `text`, whose gaps are known to have the marks `seen`.
+fn read_sizes(text: &str, mut seen: u8) -> Result<Vec<u64>, InputError> {
+    let (mut sizes, mut doubts) = (Vec::with_capacity(4), 0);
+    // The marks of the gap before the next size, where that size starts, and the size before it.
+    let (mut marks, mut start, mut before) = (0, read_gap(text, 0).1, 0..0);
+    if (1..text.len()).contains(&start) && starts_with_empty_cell(text, start) {
+        return Err(empty_cell(1));
+    }
+    while start < text.len() {
+        let (size, end) = read_size(text, start)?;
+        sizes.push(size);
+        if sizes.len() > Position::MAX_HEAPS {
+            return Err(Position::too_many_heaps());
+        } else if marks & BRACKET != 0 {
+            let advice = "has brackets among its heaps: write one position to a line";
+            return Err(InputError(format!("{} {advice}", quoted(text.trim()))));
+        } else if marks & EMPTY_CELL != 0 {
+            return Err(empty_cell(sizes.len()));
+        } else if marks != 0 {
+            let doubt = marks_that_join(text, &before, &(start..end));
+            (seen, doubts) = (seen | marks, doubts | doubt);
+            if doubt & seen != 0 {
+                return Err(ambiguous(whole_number(&text[before.start..])));
+            }
+        }
+        before = start..end;
+        (marks, start) = read_gap(text, end);
+    }
+    // If a later gap has made an earlier one ambiguous, a second reading finds which.
+    if doubts & seen == 0 { Ok(sizes) } else { read_sizes(text, seen) }
+}
+
+/// Two words of `text` may be one number, as in `7;1 200` and `3,5;4`. That is mostly likely only
+/// if other heaps are set apart differently. This gives the marks that make it so, in any gap.
+#[inline]
+fn marks_that_join(text: &str, before: &Range<usize>, word: &Range<usize>) -> u8 {
+    const ANY: u8 = u8::MAX;
+    let bytes = text.as_bytes();
+    let may_be_thousands = word.len() == 3 && before.len() <= 3 && bytes[before.start] != b'0';
+    let is_quoted = || {
+        let (outside, inside) = text.split_at(before.start);
+        outside.ends_with(QUOTES) && inside[whole_number(inside).len()..].starts_with(QUOTES)
+    };
+    match &bytes[before.end..word.start] {
+        b" " | b"," if may_be_thousands && bytes[word.start] == b'0' => ANY,
+        b" " if may_be_thousands => COMMA | SEMICOLON_OR_BAR | TAB,
+        b" " | b", " => 0,
+        b"," if is_quoted() => ANY,
+        b"," if may_be_thousands || bytes[word.clone()].iter().all(|&it| it == b'0') => !COMMA,
+        b"," => SEMICOLON_OR_BAR | TAB,
+        _ if may_be_thousands
+            && text[before.end..word.start].strip_prefix(GROUP_MARKS) == Some("") =>
+        {
+            ANY
+        }
+        _ => 0,
+    }
+}
+
+/// A bar opens a row of Markdown, and a tab may only indent a line that has no other tabs.
+fn starts_with_empty_cell(text: &str, first_size: usize) -> bool {
+    let gap = &text[..first_size];
+    let has_tabs = || gaps_and_words(text).any(|(gap, _)| gap == "\t");
+    gap.contains([',', ';']) || gap.matches('|').count() > 1 || gap.contains('\t') && has_tabs()
+}
+
+/// Each word of `text` but the first, with the gap before it.
+fn gaps_and_words(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let gap =
+        |before: &str, word: &str| &text[text.offset(before) + before.len()..text.offset(word)];
+    words(text).tuple_windows().map(move |(before, word)| (gap(before, word), word))
+}
+
+/// The first two words of `text`, with any more groups of three digits that follow in the same way.
+fn whole_number(text: &str) -> &str {
+    let mut heaps = gaps_and_words(text);
+    let Some((first_gap, second)) = heaps.next() else { return text };
+    let groups = heaps.take_while(|&(gap, word)| gap == first_gap && word.len() == 3);
+    let last = groups.last().map_or(second, |(_, word)| word);
     &text[..text.offset(last) + last.len()]
 }
 
 #[cold]
-fn ambiguous(text: &str, start: &str) -> InputError {
-    let number = whole_number(text, start);
+fn ambiguous(number: &str) -> InputError {
     let advice = if number.contains(',') {
         "it without commas, or with a space after each"
     } else {
