@@ -6,8 +6,6 @@ mod collections;
 mod common;
 mod docs;
 mod engine;
-mod every_game;
-mod game;
 mod games;
 mod quotient;
 mod reasons;

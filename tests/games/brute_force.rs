@@ -1,9 +1,10 @@
 //! Turns, outcomes and nim-values on every small position.
 
-use bouton::game::{Position, Turn};
+use bouton::game::{Move, Position, Turn};
+use itertools::Itertools;
 
 use super::definitions::{oracle, positions_up_to, turns, turns_to};
-use super::{game, listed_turns, solve};
+use super::{after, check_answer, game, solve};
 
 /// Each game with the largest position that is tried.
 const GAMES: [(&str, &[u64]); 18] = [
@@ -36,28 +37,19 @@ fn the_turns_are_those_of_the_definition() {
         let candidates: Vec<Turn> = written.map(|(turn, _)| turn.parse().unwrap()).collect();
         for heaps in positions_up_to(largest).into_iter().step_by(7) {
             let position = Position::from(heaps.clone());
-            let played = |turn: Turn| {
-                let mut after = position.clone();
-                game.play(&mut after, &turn);
-                (turn.to_string(), after.heaps().to_vec())
-            };
-            let (mut found, mut expected) =
-                (game.turns(&position).map(played).collect::<Vec<_>>(), turns(name, &heaps));
-            found.sort();
-            expected.sort();
+            let played = |turn: Turn| (turn.to_string(), after(&game, &heaps, &turn));
+            let found = game.turns(&position).map(played).sorted().collect_vec();
+            let expected = turns(name, &heaps).into_iter().sorted().collect_vec();
             assert_eq!(found, expected, "{name} {heaps:?}");
             assert_eq!(game.is_over(&position), expected.is_empty());
             for turn in &candidates {
                 // A split may also be named by its larger part.
                 let names_larger_part =
-                    |played: &bouton::game::Move| played.stay() > Some(heaps[played.heap - 1] / 2);
+                    |played: &Move| played.stay() > Some(heaps[played.heap - 1] / 2);
                 let is_legal = expected.iter().any(|(legal, _)| *legal == turn.to_string());
                 if !turn.moves().iter().any(names_larger_part) {
-                    assert_eq!(
-                        game.check_turn(&position, turn).is_ok(),
-                        is_legal,
-                        "{name} {heaps:?} {turn}"
-                    );
+                    let is_accepted = game.check_turn(&position, turn).is_ok();
+                    assert_eq!(is_accepted, is_legal, "{name} {heaps:?} {turn}");
                 }
             }
         }
@@ -79,16 +71,7 @@ fn outcomes_and_winning_turns_are_right_with_and_without_theory() {
                     solve(name, &format!("--play {play} --eval {eval} --all"), &positions);
                 for ((heaps, answer), winning) in positions.iter().zip(answers).zip(&winning) {
                     let case = format!("{play} {name} {heaps:?} under {eval}: {answer}");
-                    assert_eq!(
-                        answer["outcome"],
-                        if oracle.wins(heaps) { "win" } else { "loss" },
-                        "{case}"
-                    );
-                    assert_eq!(&listed_turns(&answer), winning, "{case}");
-                    assert!(
-                        winning.is_empty() || winning.iter().any(|turn| answer["move"] == **turn),
-                        "{case}"
-                    );
+                    check_answer(&answer, oracle.wins(heaps), winning, &case);
                 }
             }
         }
@@ -103,15 +86,11 @@ fn the_theorems_give_nim_values_and_the_turns_to_each() {
         let theorem = game.theorem().unwrap();
         for heaps in positions_up_to(largest) {
             let position = Position::from(heaps.clone());
-            assert_eq!(
-                theorem.nim_value(&position),
-                Some(oracle.nim_value(&heaps).into()),
-                "{name} {heaps:?}"
-            );
+            let value = oracle.nim_value(&heaps).into();
+            assert_eq!(theorem.nim_value(&position), Some(value), "{name} {heaps:?}");
             for value in 0..9 {
                 let Some(named) = theorem.turns_to(&position, value.into()) else { continue };
-                let mut named: Vec<String> = named.map(|turn| turn.to_string()).collect();
-                named.sort();
+                let named = named.map(|turn| turn.to_string()).sorted().collect_vec();
                 let expected = turns_to(name, &heaps, |left| oracle.nim_value(left) == value);
                 assert_eq!(named, expected, "{name} {heaps:?} to {value}");
             }

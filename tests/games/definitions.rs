@@ -1,16 +1,13 @@
 //! The turns of each game, straight from its definition. This shares no code with the library.
 
+use itertools::Itertools;
+
 use crate::common::model;
 use crate::common::oracle::Oracle;
 
-/// Every list of heaps that are at most `sizes`, heap by heap.
+/// Every list of heaps that are at most `sizes`, heap by heap, in dictionary order.
 pub fn positions_up_to(sizes: &[u64]) -> Vec<Vec<u64>> {
-    sizes.iter().fold(vec![Vec::new()], |starts, &size| {
-        let longer = |start: &Vec<u64>| {
-            (0..=size).map(|heap| [&start[..], &[heap]].concat()).collect::<Vec<_>>()
-        };
-        starts.iter().flat_map(longer).collect()
-    })
+    sizes.iter().map(|&size| 0..=size).multi_cartesian_product().collect()
 }
 
 /// Each turn as it is written, with the heaps that it leaves.
@@ -35,11 +32,8 @@ pub fn turns(game: &str, heaps: &[u64]) -> Vec<(String, Vec<u64>)> {
         if game == "staircase" && indices[0] > 0 {
             left[indices[0] - 1] += takes[0];
         }
-        let moves: Vec<String> = indices
-            .iter()
-            .zip(takes)
-            .map(|(index, take)| format!("{}:{take}", index + 1))
-            .collect();
+        let mut moves =
+            indices.iter().zip(takes).map(|(index, take)| format!("{}:{take}", index + 1));
         Some((moves.join("+"), left))
     };
     positions_up_to(heaps).into_iter().filter_map(turn).collect()
@@ -62,7 +56,5 @@ pub fn turns_to(
     mut wanted: impl FnMut(&Vec<u64>) -> bool,
 ) -> Vec<String> {
     let found = turns(game, heaps).into_iter().filter(|(_, left)| wanted(left));
-    let mut found: Vec<String> = found.map(|(turn, _)| turn).collect();
-    found.sort();
-    found
+    found.map(|(turn, _)| turn).sorted().collect()
 }

@@ -1,38 +1,23 @@
 //! Heaps of 64 bits, where only the theorems can tell who wins.
 
-use bouton::game::{Position, Turn};
+use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{game, listed_turns, solve, written};
+use super::{after, game, listed_turns, solve, written};
 use crate::common::program::bouton;
 use crate::common::seeded;
 
 const MAX: u64 = u64::MAX;
 
-fn after(name: &str, heaps: &[u64], turn: &str) -> Vec<u64> {
-    let (game, mut position) = (game(name), Position::from(heaps.to_vec()));
-    let turn: Turn = turn.parse().unwrap();
-    game.check_turn(&position, &turn).unwrap();
-    game.play(&mut position, &turn);
-    position.heaps().to_vec()
-}
-
 /// Checks that the outcomes, and those after each listed turn, are as `is_lost` says.
 fn check(name: &str, play: &str, positions: &[Vec<u64>], is_lost: impl Fn(&[u64]) -> bool) {
-    for (heaps, answer) in
-        positions.iter().zip(solve(name, &format!("--play {play} --all"), positions))
-    {
-        let mut turns = listed_turns(&answer);
-        assert_eq!(
-            answer["outcome"],
-            if is_lost(heaps) { "loss" } else { "win" },
-            "{name} {heaps:?}"
-        );
-        assert_eq!(turns.is_empty(), is_lost(heaps), "{name} {heaps:?}");
-        assert!(turns.iter().all(|turn| is_lost(&after(name, heaps, turn))), "{name} {heaps:?}");
-        let count = turns.len();
-        turns.dedup();
-        assert_eq!(turns.len(), count, "{name} {heaps:?}");
+    let answers = solve(name, &format!("--play {play} --all"), positions);
+    for (heaps, answer) in positions.iter().zip(answers) {
+        let (turns, case) = (listed_turns(&answer), format!("{name} {heaps:?}"));
+        let wins = |turn: &String| is_lost(&after(&game(name), heaps, &turn.parse().unwrap()));
+        assert_eq!(answer["outcome"], if is_lost(heaps) { "loss" } else { "win" }, "{case}");
+        assert_eq!(turns.is_empty(), is_lost(heaps), "{case}");
+        assert!(turns.iter().all(wins) && turns.iter().all_unique(), "{case}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Games that are written as rules: the language, published values, and each quick method against
 //! the plain reading and brute force.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use bouton::game::{Game, Play, Position, Random, Rules, Turn};
@@ -9,10 +9,11 @@ use bouton::games::rule_text::{Conjecture, Contents, DenseTable};
 use bouton::search::{Budget, Halt, Limits, Outcome};
 use bouton::solver::{Eval, Solver};
 use bouton::theory::values::NimValues;
+use itertools::iproduct;
 
+use super::definitions::positions_up_to;
 use super::random_rules::RuleMaker;
-use super::{game, written};
-use crate::common::oracle::Oracle;
+use super::{game, mex, oracle_of, written};
 use crate::common::program::{bouton, shell};
 
 const HALF: &str = "n -> n-k for k in 1..n//2";
@@ -35,25 +36,13 @@ fn numbers(text: &str) -> Vec<u64> {
     text.split_whitespace().map(|word| word.parse().unwrap()).collect()
 }
 
-fn options(game: &Game, heaps: &[u64]) -> Vec<Vec<u64>> {
-    let position = Position::from(heaps.to_vec());
-    game.turns(&position).map(|turn| game.after(&position, &turn).heaps().to_vec()).collect()
-}
-
-fn oracle(game: &Game, play: Play) -> Oracle<Vec<u64>> {
-    let game = game.clone();
-    Oracle::new(move |heaps: &Vec<u64>| options(&game, heaps), move |_| play == Play::Misere)
-}
-
 fn table(game: &Game, contents: Contents, heaps: usize, last: u64) -> Option<DenseTable> {
     DenseTable::new(game, contents, heaps, last, &mut Budget::default()).unwrap()
 }
 
-/// Every list of `heaps` sizes up to `last`, in dictionary order.
-fn positions(heaps: u32, last: u64) -> impl Iterator<Item = Vec<u64>> {
-    let digits =
-        move |number: u64| (0..heaps).rev().map(move |at| number / (last + 1).pow(at) % (last + 1));
-    (0..(last + 1).pow(heaps)).map(move |number| digits(number).collect())
+/// Every position of `heaps` heaps up to `last`, in dictionary order.
+fn positions(heaps: usize, last: u64) -> impl Iterator<Item = Position> {
+    positions_up_to(&vec![last; heaps]).into_iter().map(Position::from)
 }
 
 fn solve(rule: &str, heaps: &str) -> serde_json::Value {
@@ -229,10 +218,10 @@ fn a_solver_keeps_nothing_of_one_rule_for_another() {
         let mut solver = Solver::new(Rules::default());
         solver.set_eval(eval);
         for game in NEARLY_THE_SAME.map(game) {
-            let mut oracle = oracle(&game, play);
+            let mut oracle = oracle_of(&game, play);
             solver.set_rules(Rules { game: game.clone(), play });
             for heaps in positions(2, 9) {
-                let found = solver.solve(&heaps.clone().into(), &Limits::default(), &mut |_| ());
+                let found = solver.solve(&heaps, &Limits::default(), &mut |_| ());
                 let truth = if oracle.wins(&heaps) { Outcome::Win } else { Outcome::Loss };
                 assert_eq!(found.outcome, truth, "{game} {heaps:?}");
             }
@@ -299,8 +288,9 @@ fn named_games_are_the_same_as_their_spelling() {
     ] {
         let games = [game(name), game(rule)];
         for heaps in positions(heaps, 4) {
-            let [named, spelt] =
-                games.each_ref().map(|game| BTreeSet::from_iter(options(game, &heaps)));
+            let options =
+                |game: &Game| game.turns(&heaps).map(|it| game.after(&heaps, &it)).collect();
+            let [named, spelt]: [HashSet<Position>; 2] = games.each_ref().map(options);
             assert_eq!(named, spelt, "{name} {heaps:?}");
         }
     }
@@ -453,8 +443,7 @@ fn codes_windows_and_columns_agree_with_the_plain_reading() {
             let value = |parts: [u64; 3]| {
                 parts.iter().fold(0, |xor, &part| xor ^ by_definition[part as usize])
             };
-            let taken: Vec<u64> = plain.cuts(heap).map(|cut| value(cut.parts(heap))).collect();
-            by_definition.push((0..u64::MAX).find(|value| !taken.contains(value)).unwrap());
+            by_definition.push(mex(plain.cuts(heap).map(|cut| value(cut.parts(heap)))));
         }
         faulty += u32::from(plain.fault().is_some());
         assert_eq!(values(&game(&rule), 40), plain.check_rule().map(|()| by_definition), "{rule}");
@@ -470,9 +459,7 @@ fn random_formulas_have_the_same_values_in_columns() {
             format!("n -> ({formula}) % n for k in 1..min(n, 3) | n-k for k in 4..n if {formula}");
         let (plain, mut known) = (game(&rule), vec![0]);
         for heap in 1..=25 {
-            let taken: Vec<u64> =
-                plain.cuts(heap).map(|cut| known[(heap - cut.take) as usize]).collect();
-            known.push((0..u64::MAX).find(|value| !taken.contains(value)).unwrap());
+            known.push(mex(plain.cuts(heap).map(|cut| known[(heap - cut.take) as usize])));
         }
         assert_eq!(values(&game(&rule), 25), plain.check_rule().map(|()| known), "{rule}");
     }
@@ -489,26 +476,27 @@ fn dense_tables_agree_with_brute_force() {
             _ => (maker.of_any_heaps(), 3, 4),
         };
         let game = game(&rule);
-        let Some(values) = table(&game, Contents::NimValues, heaps as usize, last) else {
+        let Some(values) = table(&game, Contents::NimValues, heaps, last) else {
             continue;
         };
         filled += 1;
         for play in [Play::Normal, Play::Misere] {
-            let outcomes = table(&game, Contents::Outcomes(play), heaps as usize, last).unwrap();
-            let mut oracle = oracle(&game, play);
-            for heaps in positions(heaps, last) {
-                assert_eq!(
-                    outcomes.get(&heaps),
-                    Some(oracle.wins(&heaps).into()),
-                    "{rule} {heaps:?}"
-                );
+            let outcomes = table(&game, Contents::Outcomes(play), heaps, last).unwrap();
+            let mut oracle = oracle_of(&game, play);
+            for at in positions(heaps, last) {
+                assert_eq!(outcomes.get(at.heaps()), Some(oracle.wins(&at).into()), "{rule} {at}");
                 if play == Play::Normal {
-                    assert_eq!(values.get(&heaps), Some(oracle.nim_value(&heaps) as u32), "{rule}");
+                    assert_eq!(
+                        values.get(at.heaps()),
+                        Some(oracle.nim_value(&at) as u32),
+                        "{rule}"
+                    );
                 }
             }
-            let is_listed =
-                |heaps: &Vec<u64>| (seed % 3 == 0 || heaps.is_sorted()) && !oracle.wins(heaps);
-            assert!(outcomes.losses().eq(positions(heaps, last).filter(is_listed)), "{rule}");
+            let listed =
+                positions(heaps, last).filter(|at| seed % 3 == 0 || at.heaps().is_sorted());
+            let losses = listed.filter(|at| !oracle.wins(at));
+            assert!(outcomes.losses().map(Position::from).eq(losses), "{rule}");
         }
     }
     assert!(filled > 60, "{filled}");
@@ -526,31 +514,21 @@ fn the_solver_agrees_with_brute_force_in_both_plays() {
         let mut maker = RuleMaker(Random::new(seed));
         let rule = kinds[seed as usize % kinds.len()](&mut maker);
         let Ok(game) = rule.parse::<Game>() else { continue };
-        let heaps = vec![1 + maker.0.below(6), 1 + maker.0.below(8)];
-        for (play, eval) in [Play::Normal, Play::Misere]
-            .into_iter()
-            .flat_map(|play| [(play, Eval::Exact), (play, Eval::None)])
-        {
-            let mut oracle = oracle(&game, play);
-            let wins = oracle.wins(&heaps);
+        let position = Position::from(vec![1 + maker.0.below(6), 1 + maker.0.below(8)]);
+        for (play, eval) in iproduct!([Play::Normal, Play::Misere], [Eval::Exact, Eval::None]) {
+            let mut oracle = oracle_of(&game, play);
+            let wins = oracle.wins(&position);
             let mut solver = Solver::new(Rules { game: game.clone(), play });
             solver.set_eval(eval);
-            let position = Position::from(heaps.clone());
             let solution = solver.solve(&position, &Limits::default(), &mut |_| ());
             if game.fault().is_some() {
                 assert_eq!(solution.outcome, Outcome::Unknown, "{rule}");
                 continue;
             }
-            assert_eq!(
-                solution.outcome,
-                if wins { Outcome::Win } else { Outcome::Loss },
-                "{rule} {heaps:?}"
-            );
+            let truth = if wins { Outcome::Win } else { Outcome::Loss };
+            assert_eq!(solution.outcome, truth, "{rule} {position}");
             let after = solution.best.filter(|_| wins).map(|turn| game.after(&position, &turn));
-            assert!(
-                after.is_none_or(|after| !oracle.wins(&after.heaps().to_vec())),
-                "{rule} {heaps:?}"
-            );
+            assert!(after.is_none_or(|after| !oracle.wins(&after)), "{rule} {position}");
         }
     }
 }
@@ -606,7 +584,7 @@ fn openings_are_small_and_have_a_move() {
 fn a_rule_stands_in_braces_in_a_sum() {
     let sum = format!("{{n -> n-1 | n-4}}(9, 14) + nim(3) + {{{FIBONACCI}}}(4, 2)");
     let answer = bouton("solve --play normal --json").arg(&sum).run().with_status(0).json_lines();
-    let last = oracle(&game(FIBONACCI), Play::Normal).nim_value(&vec![4, 2]);
+    let last = oracle_of(&game(FIBONACCI), Play::Normal).nim_value(&vec![4, 2].into());
     assert_eq!(answer[0]["outcome"] == "win", 3 ^ last != 0);
     assert_eq!(game(&sum).to_string(), sum);
     assert_eq!(game("{(a)->(a+1-2)} + nim").to_string(), "{(a) -> (a+1-2)} + nim");

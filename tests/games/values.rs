@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use bouton::game::{Game, Period};
+use bouton::game::Period;
 use bouton::theory::values::NimValues;
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::definitions::turns;
-use super::{game, listed_turns, solve};
+use super::definitions::{turns, turns_to};
+use super::{game, listed_turns, mex, solve};
 use crate::common::program::bouton;
 use crate::common::{model, seeded};
 
@@ -19,7 +19,7 @@ fn rows(table: &str) -> Vec<Vec<u64>> {
 
 /// The values to `last`, from work that is broken off as often as can be.
 fn computed(name: &str, last: u64) -> Vec<u64> {
-    let mut values = NimValues::new(&name.parse::<Game>().unwrap());
+    let mut values = NimValues::new(&game(name));
     for heap in [last / 3, last] {
         while values.reach(heap, &mut |_| ControlFlow::Break(())).is_err() {}
     }
@@ -90,26 +90,35 @@ fn wythoffs_values_are_the_mex_of_their_options_in_every_table() {
 /// Beside a heap of each value, so that the splits to each value are asked for.
 #[test]
 fn laskers_winning_splits_are_all_found() {
-    let values = (1..=130).fold(vec![0], |mut values: Vec<u64>, heap| {
-        let value_of =
-            |left: Vec<u64>| left.iter().fold(0, |xor, &part| xor ^ values[part as usize]);
-        let seen: Vec<u64> =
-            turns("lasker", &[heap]).into_iter().map(|(_, left)| value_of(left)).collect();
-        values.extend((0..999).find(|value| !seen.contains(value)));
-        values
-    });
+    let xor =
+        |values: &[u64], left: &[u64]| left.iter().fold(0, |xor, &it| xor ^ values[it as usize]);
+    let mut values = Vec::new();
+    for heap in 0..=130 {
+        values.push(mex(turns("lasker", &[heap]).iter().map(|(_, left)| xor(&values, left))));
+    }
     assert_eq!(computed("lasker", 130), values);
     let positions: Vec<_> =
         (0..=70).flat_map(|a| (a % 5..=130).step_by(5).map(move |b| vec![a, b])).collect();
-    for (heaps, answer) in positions.iter().zip(solve("lasker", "--play normal --all", &positions))
-    {
-        let is_lost =
-            |left: &Vec<u64>| left.iter().fold(0, |xor, &part| xor ^ values[part as usize]) == 0;
-        assert_eq!(
-            listed_turns(&answer),
-            super::definitions::turns_to("lasker", heaps, is_lost),
-            "{heaps:?}"
-        );
+    let answers = solve("lasker", "--play normal --all", &positions);
+    for (heaps, answer) in positions.iter().zip(answers) {
+        let winning = turns_to("lasker", heaps, |left| xor(&values, left) == 0);
+        assert_eq!(listed_turns(&answer), winning, "{heaps:?}");
+    }
+}
+
+#[test]
+fn a_strip_of_treblecross_is_a_heap_of_two_more() {
+    bouton("games").run().quiet().shows("A strip of n cells is the heap n + 2.");
+    // A mark within two cells of another lets the opponent make three in a row.
+    let options = |marks: &(u64, Vec<u64>)| {
+        let free = (0..marks.0).filter(|cell| marks.1.iter().all(|mark| mark.abs_diff(*cell) > 2));
+        free.map(|cell| (marks.0, [&marks.1[..], &[cell]].concat())).collect()
+    };
+    let mut oracle = crate::common::oracle::Oracle::new(options, |_| false);
+    let strips: Vec<_> = (1..=13).map(|cells| vec![cells + 2]).collect();
+    for (cells, answer) in (1..).zip(solve("treblecross", "--play normal", &strips)) {
+        assert_eq!(answer["outcome"] == "win", oracle.wins(&(cells, Vec::new())), "{cells}");
+        assert_eq!(answer["outcome"] == "loss", [6, 12].contains(&cells), "{cells}");
     }
 }
 
@@ -127,11 +136,8 @@ fn periods_come_with_their_saltus() {
         ("sub:powers-of-2", [3, 0, 0u64]),
     ] {
         let found = bouton(&format!("period {name} --json")).run().quiet().json();
-        assert_eq!(
-            json!(["period", "preperiod", "saltus"].map(|key| &found[key])),
-            json!(expected),
-            "{name}"
-        );
+        let figures = ["period", "preperiod", "saltus"].map(|key| &found[key]);
+        assert_eq!(json!(figures), json!(expected), "{name}");
     }
     bouton("period lasker").run().quiet().shows("period 4 from heap 1 on, with saltus 4");
     bouton("period sub:squares").run().with_status(1).shows("no theorem covers");
@@ -152,11 +158,8 @@ fn only_independent_heaps_have_values_periods_and_quotients() {
         ("allbut:1 --max-heap 17", 18),
         ("sub:squares --max-heap 30", 10),
     ] {
-        assert_eq!(
-            bouton(&format!("quotient {args} --json")).run().quiet().json()["order"],
-            order,
-            "{args}"
-        );
+        let found = bouton(&format!("quotient {args} --json")).run().quiet().json();
+        assert_eq!(found["order"], order, "{args}");
     }
     bouton("quotient sub:primes").run().with_status(1).says("--max-heap says how far to go");
 }

@@ -6,6 +6,9 @@ use std::str::FromStr;
 
 use bouton::game::{Game, InputError, Move, Play, Position, Rest};
 
+use super::game;
+use crate::common::program::bouton;
+
 fn refusal<T: FromStr<Err = InputError>>(text: &str) -> String {
     text.parse::<T>().err().unwrap_or_else(|| panic!("{text:?} was accepted")).to_string()
 }
@@ -25,9 +28,25 @@ fn a_game_is_read_however_it_is_spelt() {
         ("0.7700", "0.77"),
         ("4.", "4.0"),
         ("SUB:{4, 1, 3, 1}", "sub:1,3,4"),
+        ("sub:1,2,3", "sub:1,2,3"),
+        ("sub:1-10", "sub:1-10"),
+        ("SUB:1..10", "sub:1-10"),
+        ("sub:{1 - 10}", "sub:1-10"),
+        ("sub:1\u{2013}10", "sub:1-10"),
+        ("sub:4-5, 1, 3-4", "sub:1,3-5"),
+        ("sub:1-18446744073709551615", "sub:1-18446744073709551615"),
+        ("Sub: Squares", "sub:squares"),
+        ("sub:powers_of_2", "sub:powers-of-2"),
+        ("all-but:4,2", "allbut:2,4"),
+        ("Lasker's Nim", "lasker"),
+        ("Wythoff's Game", "wythoff"),
+        ("Moore: 2", "moore:2"),
+        ("staircase-nim", "staircase"),
     ] {
-        assert_eq!(typed.parse::<Game>().unwrap().to_string(), name);
+        assert_eq!(game(typed).to_string(), name);
+        assert_eq!(game(name), game(typed));
     }
+    assert_eq!(game("sub:1-3"), game("sub:1,2,3"));
     assert_eq!("sub:1,2".parse::<Game>(), "one-or-two".parse());
     assert_eq!(["MISÈRE", "Normal "].map(str::parse), [Ok(Play::Misere), Ok(Play::Normal)]);
     assert_eq!(refusal::<Play>("last"), "'last' is not a play: choose misere or normal");
@@ -41,12 +60,43 @@ fn a_bad_game_gets_a_short_error_that_says_what_is_accepted() {
     let sets = ["sub:", "sub:0", "sub:1,x", "sub:-1", "sub:1.5", "sub:3-1"].map(|text| (text, set));
     for (text, limit) in codes.into_iter().chain(sets).chain([("kayls", "'kayls'"), ("", "''")]) {
         let error = refusal::<Game>(text);
-        assert!(
-            [limit, "kayles", "sub:1,3,4", "0.137"].iter().all(|s| error.contains(s)),
-            "{error}"
-        );
+        let pieces = [limit, "kayles", "sub:1,3,4", "0.137"];
+        assert!(pieces.iter().all(|piece| error.contains(piece)), "{error}");
         assert!(error.len() < 400, "{error}");
     }
+}
+
+#[test]
+fn a_wrong_name_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("sub:5-3", "'5-3' runs backwards, so write 3-5"),
+        ("sub:0-3", "no move takes 0"),
+        ("sub:1-", "'1-' is neither"),
+        ("sub:1-2-3", "'1-2-3' is neither"),
+        ("sub:cubes", "'cubes' is neither"),
+        ("sub:1-18446744073709551616", "below 2^64"),
+        ("sub:1,3-2000", "unless it is one range"),
+        ("allbut:", "1 to 1000 numbers"),
+        ("allbut:1-2000", "1 to 1000 numbers"),
+        ("moore", "write moore:K"),
+        ("moore:0", "from 1 to 1000000"),
+        ("moore:1000001", "from 1 to 1000000"),
+    ] {
+        let error = refusal::<Game>(text);
+        assert!(error.contains(text) && error.contains(cause), "{error}");
+    }
+}
+
+/// On a command line it means that the shell has cut the set short. Elsewhere it cannot.
+#[test]
+fn a_last_comma_is_refused_only_on_the_command_line() {
+    for name in ["sub", "allbut"] {
+        bouton(&format!("solve --game {name}:1, 3, 8 22"))
+            .run()
+            .with_status(2)
+            .says("ends in a comma");
+    }
+    assert_eq!("sub:1,3,".parse::<Game>().unwrap().to_string(), "sub:1,3");
 }
 
 #[test]
@@ -81,7 +131,7 @@ fn a_code_is_put_in_words() {
         (&set(12), "Take 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 or 12 sticks from one heap."),
         (&set(20), "Take 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ... or 20 sticks from one heap."),
     ] {
-        assert_eq!(code.parse::<Game>().unwrap().rule(), rule);
+        assert_eq!(game(code).rule(), rule);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Sums of different games, against brute force over their parts.
 
-use bouton::game::{Game, Position, Random, Turn};
+use bouton::game::{Move, Random, Turn};
+use itertools::Itertools;
 use serde_json::Value;
 
+use super::{after, check_answer, game};
 use crate::common::oracle::Oracle;
 use crate::common::program::bouton;
 
@@ -12,24 +14,15 @@ const GAMES: [&str; 9] =
 /// A sum as a list of games with their heaps.
 type Terms = Vec<(&'static str, Vec<u64>)>;
 
-fn after(name: &str, heaps: &[u64], turn: &Turn) -> Vec<u64> {
-    let (game, mut position): (Game, Position) = (name.parse().unwrap(), heaps.to_vec().into());
-    game.play(&mut position, turn);
-    position.heaps().to_vec()
-}
-
 /// Each turn as the sum numbers it, with the terms that it leaves.
 fn options(terms: &Terms) -> Vec<(String, Terms)> {
     let mut options = Vec::new();
     for (index, (name, heaps)) in terms.iter().enumerate() {
         let before: usize = terms[..index].iter().map(|(_, heaps)| heaps.len()).sum();
-        for turn in name.parse::<Game>().unwrap().turns(&heaps.clone().into()) {
+        for turn in game(name).turns(&heaps.clone().into()) {
             let mut left = terms.clone();
-            left[index].1 = after(name, heaps, &turn);
-            let moves = turn
-                .moves()
-                .iter()
-                .map(|&played| bouton::game::Move { heap: played.heap + before, ..played });
+            left[index].1 = after(&game(name), heaps, &turn);
+            let moves = turn.moves().iter().map(|&it| Move { heap: it.heap + before, ..it });
             options.push((moves.collect::<Turn>().to_string(), left));
         }
     }
@@ -37,10 +30,7 @@ fn options(terms: &Terms) -> Vec<(String, Terms)> {
 }
 
 fn written(terms: &Terms) -> String {
-    let term = |(name, heaps): &(&str, Vec<u64>)| {
-        format!("{name}({})", heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(", "))
-    };
-    terms.iter().map(term).collect::<Vec<_>>().join(" + ")
+    terms.iter().map(|(name, heaps)| format!("{name}({})", heaps.iter().join(", "))).join(" + ")
 }
 
 #[test]
@@ -61,18 +51,9 @@ fn every_pair_of_games_agrees_with_brute_force_in_both_plays() {
             assert_eq!(answers.len(), sums.len());
             for (terms, answer) in sums.iter().zip(answers) {
                 let context = format!("{play} {}, {eval}: {answer}", written(terms));
-                assert_eq!(answer["outcome"] == "win", oracle.wins(terms), "{context}");
                 let winning = options(terms).into_iter().filter(|(_, left)| !oracle.wins(left));
-                let mut winning: Vec<String> = winning.map(|(turn, _)| turn).collect();
-                let mut listed: Vec<String> =
-                    serde_json::from_value(answer["moves"].clone()).unwrap();
-                winning.sort();
-                listed.sort();
-                assert_eq!(listed, winning, "{context}");
-                assert!(
-                    winning.is_empty() || winning.iter().any(|turn| answer["move"] == **turn),
-                    "{context}"
-                );
+                let winning = winning.map(|(turn, _)| turn).sorted().collect_vec();
+                check_answer(&answer, oracle.wins(terms), &winning, &context);
                 if (play, eval) == ("normal", "exact") {
                     let values: Vec<u64> =
                         terms.iter().map(|term| oracle.nim_value(&vec![term.clone()])).collect();

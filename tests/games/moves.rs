@@ -1,7 +1,8 @@
 //! Generating, checking and playing moves, against the model.
 
-use bouton::game::{Game, Move, Play, Player, Position, Rest, Rules};
+use bouton::game::{Move, Play, Player, Position, Rest, Rules};
 
+use super::game;
 use crate::common::model;
 
 /// The named games, and every code of up to two digits, and some longer ones.
@@ -14,7 +15,7 @@ fn games() -> impl Iterator<Item = String> {
 #[test]
 fn the_moves_are_those_of_the_definition_in_order() {
     for name in games() {
-        let game: Game = name.parse().unwrap();
+        let game = game(&name);
         for size in 0..14 {
             let heaps = vec![size, 0, 13 - size];
             let position = Position::from(heaps.clone());
@@ -36,26 +37,15 @@ fn the_moves_are_those_of_the_definition_in_order() {
 fn a_move_is_accepted_just_when_the_definition_allows_it() {
     let heaps = vec![0, 1, 2, 3, 4, 5, 10];
     for name in games() {
-        let game: Game = name.parse().unwrap();
+        let game = game(&name);
         for (heap, take) in (0..=8).flat_map(|heap| (0..=11).map(move |take| (heap, take))) {
             for split in (0..=10).chain([u64::MAX]).map(Some).chain([None]) {
-                let (mut position, played) = (
-                    Position::from(heaps.clone()),
-                    Move { heap, take, split: split.map(Rest::InTwo) },
-                );
+                let played = Move { heap, take, split: split.map(Rest::InTwo) };
+                let (mut position, case) = (heaps.clone().into(), format!("{name}: {played}"));
                 let expected = model::after(&name, &heaps, (heap, take, split));
-                let refused =
-                    game.try_play(&mut position, &played.into()).err().map(|why| why.turn);
-                assert_eq!(
-                    refused,
-                    expected.is_none().then(|| played.to_string()),
-                    "{name}: {played}"
-                );
-                assert_eq!(
-                    position.heaps(),
-                    expected.as_ref().unwrap_or(&heaps),
-                    "{name}: {played}"
-                );
+                let refused = game.try_play(&mut position, &played.into()).err().map(|it| it.turn);
+                assert_eq!(refused, expected.is_none().then(|| played.to_string()), "{case}");
+                assert_eq!(position.heaps(), expected.as_ref().unwrap_or(&heaps), "{case}");
             }
         }
     }
@@ -75,8 +65,7 @@ fn the_largest_heap_has_its_moves() {
         ("grundy", 0, Some(half + 1), true),
         ("4.0", 0, Some(most), false),
     ] {
-        let (game, played): (Game, _) =
-            (name.parse().unwrap(), Move { heap: 1, take, split: split.map(Rest::InTwo) });
+        let (game, played) = (game(name), Move { heap: 1, take, split: split.map(Rest::InTwo) });
         assert_eq!(game.check_turn(&position, &played.into()).is_ok(), legal, "{name}: {played}");
         assert_eq!(game.turns(&position).take(3).count(), 3);
     }
@@ -115,11 +104,8 @@ fn a_refusal_says_why_and_what_would_be_legal() {
         ("grundy", "6", "1:0:3", "the two parts must be unequal, as in 1:0:1"),
         ("grundy", "6", "1:1", "this game takes no sticks, it only splits, as in 1:0:1"),
     ] {
-        let game: Game = name.parse().unwrap();
-        let refusal = game
-            .check_turn(&heaps.parse().unwrap(), &played.parse().unwrap())
-            .map_err(|it| it.reason);
-        assert_eq!(refusal.unwrap_err(), reason);
+        let refusal = game(name).check_turn(&heaps.parse().unwrap(), &played.parse().unwrap());
+        assert_eq!(refusal.unwrap_err().reason, reason);
     }
 }
 
@@ -146,7 +132,7 @@ fn the_play_decides_who_has_won_when_no_move_is_left() {
 fn a_heap_has_a_move_just_if_one_is_listed() {
     for code in (0..0o1000).flat_map(|digits| ["0", "4"].map(|lead| format!("{lead}.{digits:03o}")))
     {
-        let game: Game = code.parse().unwrap();
+        let game = game(&code);
         for size in (0..8).chain([u64::MAX]) {
             let listed = game.turns(&vec![size].into()).next().is_some();
             assert_eq!(game.has_move(size), listed, "{code} {size}");

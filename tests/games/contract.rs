@@ -6,8 +6,9 @@ use bouton::game::{Game, Move, Play, Position, Random, Rules, Ruleset, Theorem, 
 use bouton::search::{Limits, Outcome};
 use bouton::solver::{Eval, Solver};
 
+use super::definitions::positions_up_to;
 use super::examples::{chomp::Chomp, divisors::Divisors};
-use crate::common::oracle::Oracle;
+use super::oracle_of;
 
 /// Some games of each family that takes parameters, and a rule of each form.
 const WRITTEN: &[&str] = &[
@@ -38,28 +39,11 @@ fn games() -> Vec<Game> {
 
 /// Every position of the game with one heap up to 12, two up to 6, three up to 4 or four up to 2.
 fn positions(game: &Game) -> Vec<Position> {
-    let of_length = |(heaps, base): (u32, u64)| {
-        let position =
-            move |code| (0..heaps).map(|at| code / base.pow(at) % base).collect::<Vec<_>>();
-        (0..base.pow(heaps)).map(position).map(Position::from)
-    };
-    let all = [(1, 13), (2, 7), (3, 5), (4, 3)].into_iter().flat_map(of_length);
+    let largest: [&[u64]; 4] = [&[12], &[6; 2], &[4; 3], &[2; 4]];
+    let all = largest.into_iter().flat_map(positions_up_to).map(Position::from);
     let allowed: Vec<_> = all.filter(|position| game.check_position(position).is_ok()).collect();
     assert!(allowed.len() >= 49, "{game}");
     allowed
-}
-
-fn after(game: &Game, position: &Position, turn: &Turn) -> Position {
-    let mut next = position.clone();
-    game.play(&mut next, turn);
-    next
-}
-
-/// Brute force over the game's own turns, with no symmetry.
-fn oracle(game: &Game, play: Play) -> Oracle<Position> {
-    let game = game.clone();
-    let options = move |at: &Position| game.turns(at).map(|turn| after(&game, at, &turn)).collect();
-    Oracle::new(options, move |_| play == Play::Misere)
 }
 
 #[test]
@@ -90,11 +74,7 @@ fn just_the_generated_turns_are_legal_and_their_notation_goes_round() {
             assert_eq!(game.is_over(&position), turns.is_empty(), "{context}");
             for turn in &turns {
                 assert_eq!(game.check_turn(&position, turn), Ok(()), "{context}, {turn}");
-                assert_eq!(
-                    game.check_position(&after(&game, &position, turn)),
-                    Ok(()),
-                    "{context}"
-                );
+                assert_eq!(game.check_position(&game.after(&position, turn)), Ok(()), "{context}");
                 assert_eq!(turn.to_string().parse().as_ref(), Ok(turn), "{context}");
                 assert!(!game.in_words(&position, turn).is_empty(), "{context}");
             }
@@ -126,7 +106,7 @@ fn they_also_agree_in_rules() {
 
 fn check_the_solver(games: Vec<Game>) {
     for (game, play) in games.iter().flat_map(|game| [(game, Play::Misere), (game, Play::Normal)]) {
-        let (rules, mut oracle) = (Rules { game: game.clone(), play }, oracle(game, play));
+        let (rules, mut oracle) = (Rules { game: game.clone(), play }, oracle_of(game, play));
         for (eval, depth) in
             [(Eval::Exact, None), (Eval::None, None), (Eval::Exact, Some(2)), (Eval::None, Some(3))]
         {
@@ -145,7 +125,7 @@ fn check_the_solver(games: Vec<Game>) {
                 assert!(is_in_sight || eval == Eval::Exact, "{context}");
                 assert_eq!(found.outcome == Outcome::Win, truth.wins, "{context}");
                 assert!(solver.explain(&position, &found).ends_with('.'), "{context}");
-                let wins = |turn: &Turn| !oracle.wins(&after(game, &position, turn));
+                let wins = |turn: &Turn| !oracle.wins(&game.after(&position, turn));
                 let winning: HashSet<Turn> = game.turns(&position).filter(wins).collect();
                 assert!(winning.is_empty() || winning.contains(&found.best.unwrap()), "{context}");
                 if depth.is_none() {
@@ -208,7 +188,8 @@ fn a_theorem_need_not_name_the_winning_turn() {
 #[test]
 fn a_standard_form_is_the_same_game_and_no_game_is_shorter_than_promised() {
     for game in games() {
-        let (mut normal, mut misere) = (oracle(&game, Play::Normal), oracle(&game, Play::Misere));
+        let (mut normal, mut misere) =
+            (oracle_of(&game, Play::Normal), oracle_of(&game, Play::Misere));
         for position in positions(&game) {
             let (form, context) = (game.standard_form(&position), format!("{game} {position}"));
             assert_eq!(game.standard_form(&form), form, "{context}");
@@ -216,13 +197,11 @@ fn a_standard_form_is_the_same_game_and_no_game_is_shorter_than_promised() {
             assert_eq!(misere.value(&form), misere.value(&position), "{context}");
             assert!(game.fewest_turns(&position) <= normal.value(&position).plies, "{context}");
             let options: HashSet<_> =
-                game.turns(&position).map(|turn| after(&game, &position, &turn)).collect();
+                game.turns(&position).map(|turn| game.after(&position, &turn)).collect();
             assert!(game.fewest_options(&position) <= options.len() as u64, "{context}");
             let stated = game.theorem().and_then(|theorem| theorem.nim_value(&position));
-            assert!(
-                stated.is_none_or(|value| value == normal.nim_value(&position).into()),
-                "{context}"
-            );
+            let value = normal.nim_value(&position).into();
+            assert!(stated.is_none_or(|stated| stated == value), "{context}");
         }
     }
 }
