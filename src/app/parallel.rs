@@ -38,9 +38,15 @@ impl Fingerprint {
 /// It is several times quicker than the hash of `std`, but `Hash` may differ between machines.
 impl Hasher for Fingerprint {
     fn write(&mut self, bytes: &[u8]) {
-        for word in bytes.chunks(8) {
-            *self = self.number(word.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)));
-        }
+        *self = bytes.iter().copied().map(u64::from).fold(*self, Self::number);
+    }
+
+    fn write_u64(&mut self, number: u64) {
+        *self = self.number(number);
+    }
+
+    fn write_usize(&mut self, number: usize) {
+        self.write_u64(number as u64);
     }
 
     fn finish(&self) -> u64 {
@@ -110,7 +116,9 @@ pub(crate) fn map_in_order<T, R: Send>(
         while !has_ended.load(Ordering::Relaxed) {
             if index < taken.load(Ordering::Relaxed) + MAX_AHEAD {
                 let result = work(item);
-                has_ended.fetch_or(result.is_none(), Ordering::Relaxed);
+                if result.is_none() {
+                    has_ended.store(true, Ordering::Relaxed);
+                }
                 return Some((index, result?));
             }
             thread::sleep(HANDOVER_INTERVAL);

@@ -45,6 +45,21 @@ fn a_record_has_the_figures_of_the_single_commands() {
     }
 }
 
+/// A survey searches for a period less often than `period` does, and must still prove each in time.
+#[test]
+fn a_subtraction_set_is_solved_at_the_same_limit_as_by_period() {
+    let sets = "sub:2,4,7 sub:4,9,12 sub:3,10,17,23 sub:1,8,14,21,22 sub:5,11,20,23";
+    for heap in [40, 70, 100, 150, 1500] {
+        for record in survey_of(sets, &format!("--play normal --max-heap {heap}")).json_lines() {
+            let game = record["game"].as_str().unwrap();
+            let single = bouton(&format!("period {game} --max-heap {heap} --json")).run().json();
+            for name in ["period", "preperiod", "max", "max_at"] {
+                assert_eq!(record[name], single[name], "{name} of {game} to heap {heap}");
+            }
+        }
+    }
+}
+
 /// The periods of each partial quotient, which `verify` confirms from its own table.
 #[test]
 fn a_record_has_the_periods_of_the_elements_of_every_quotient_on_the_way() {

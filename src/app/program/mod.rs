@@ -141,7 +141,9 @@ pub(crate) fn output_width() -> Option<usize> {
 /// A line of JSON, with its ending, that is safe to show on a terminal. JSON itself escapes only the
 /// characters below U+0020, but others, such as U+009B and U+202E, may be in an engine's name too.
 pub(crate) fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
-    let mut json = serde_json::to_string(value)?;
+    let mut bytes = Vec::with_capacity(512);
+    serde_json::to_writer(&mut bytes, value)?;
+    let mut json = String::from_utf8(bytes).map_err(io::Error::other)?;
     if !json.is_ascii() || json.contains('\u{7f}') {
         let escape =
             |c| if is_control_code(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };

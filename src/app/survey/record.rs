@@ -197,6 +197,7 @@ pub(crate) fn normal(
     budget: Budget,
 ) -> Result<(SurveyRecord, NimValues), Halt> {
     let mut values = NimValues::new(game);
+    values.allow_overshoot();
     values.reach(max_heap, budget)?;
     game.check_rule()?;
     values.find_period();

@@ -265,16 +265,20 @@ impl Run<'_> {
         winning: Option<&WinningMoves>,
     ) -> io::Result<()> {
         let (out, game) = (&mut *self.out.borrow_mut(), &self.solver.rules().game);
-        // Independent heaps are shown as their sizes, which need not be put in a string first.
-        if game.has_independent_heaps() {
-            write!(out, "{position}: ")?;
+        // Independent heaps are shown as their sizes, which `write!` would be slow at in a long list.
+        if game.has_independent_heaps()
+            && let Some((last, others)) = position.heaps().split_last()
+        {
+            for (&size, end) in others.iter().map(|size| (size, " ")).chain([(last, ": ")]) {
+                write_all(out, [itoa::Buffer::new().format(size), end])?;
+            }
         } else {
             write!(out, "{}: ", game.show(position))?;
         }
         match (solution.outcome, &solution.best) {
             (Outcome::Win, Some(best)) => {
-                let words = game.in_words(position, best);
-                writeln!(out, "win for the player to move, by {best} ({words})")
+                write!(out, "win for the player to move, by {best}")?;
+                write_all(out, [" (", &game.in_words(position, best), ")\n"])
             }
             (Outcome::Unknown, Some(best)) => {
                 writeln!(out, "unknown; a move to try is {best}")
@@ -284,7 +288,7 @@ impl Run<'_> {
             }
             (outcome, _) => writeln!(out, "{outcome} for the player to move"),
         }?;
-        writeln!(out, "  {} {}", self.solver.explain(position, solution), self.rules_text)?;
+        write_all(out, ["  ", &self.solver.explain(position, solution), &self.rules_text])?;
         if let Some(winning) = winning.filter(|winning| !winning.moves.is_empty()) {
             let rest = match (winning.more, winning.complete) {
                 (true, _) => ", and more",
@@ -330,6 +334,10 @@ impl Run<'_> {
     }
 }
 
+fn write_all<const N: usize>(out: &mut impl Write, pieces: [&str; N]) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
+}
+
 /// Writes `key` and then `value` as JSON, or nothing if there is no value.
 fn write_field(out: &mut impl Write, key: &str, value: Option<impl Serialize>) -> io::Result<()> {
     let Some(value) = value else { return Ok(()) };
@@ -341,6 +349,6 @@ fn rules_text(rules: &Rules, json: bool) -> String {
     if json {
         format!(r#","game":{},"play":"{}""#, serde_json::json!(rules.game.to_string()), rules.play)
     } else {
-        format!("The rules are {rules}: whoever {}.", rules.ending())
+        format!(" The rules are {rules}: whoever {}.\n", rules.ending())
     }
 }

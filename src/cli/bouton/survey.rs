@@ -116,11 +116,8 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
     let work = Work::start(&args.work);
     let mut recorded = FxHashSet::default();
     let inspect = |record: SurveyRecord| {
-        ensure!(
-            record.limits() == limits,
-            "cannot resume, as it was made with {}",
-            record.limits()
-        );
+        let made_with = record.limits();
+        ensure!(made_with == limits, "cannot resume, as it was made with {made_with}");
         recorded.insert(key_of(&record.game));
         Ok(())
     };
@@ -131,7 +128,9 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
     let ours = all.filter(|(index, game)| shard.holds(*index) || game.is_err());
 
     let (stop, is_cut_short) = (&work.limits, AtomicBool::new(false));
-    let latest = Mutex::new(Game::default());
+    let (progress, mut done) = (ProgressBar::counter("games", 0, total), 0);
+    // The game that was begun last, if there is a terminal to show it on.
+    let latest = (!progress.is_hidden()).then(Mutex::<Game>::default);
     // Gives the line of a game's record, which is empty if the file has it already.
     let solve = |(_, game): (u64, anyhow::Result<Game>)| {
         let game = match game {
@@ -139,7 +138,9 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
             Ok(game) => game,
             Err(error) => return Some(Err(Failure::from(error))),
         };
-        *latest.lock() = game.clone();
+        if let Some(latest) = &latest {
+            *latest.lock() = game.clone();
+        }
         match stop.check().and_then(|_| record_of(&game, limits, stop.into())) {
             Ok(record) => Some(json_line(&record).map_err(Failure::from)),
             Err(Halt::Cancelled | Halt::Deadline) => {
@@ -150,7 +151,6 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
             Err(cause) => Some(Err(Failure::Failed(format!("{game}: {cause}")))),
         }
     };
-    let (progress, mut done) = (ProgressBar::counter("games", 0, total), 0);
     let mut write = |results: Vec<Result<String, Failure>>| {
         done += results.len() as u64;
         let mut lines = String::new();
@@ -163,7 +163,9 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
                 io::stdout().write_all(lines.as_bytes())?;
             }
         }
-        progress.show_count(done, latest.lock());
+        if let Some(game) = &latest {
+            progress.show_count(done, game.lock());
+        }
         solved
     };
     map_in_order(ours, args.work.threads.into(), solve, |results| {
@@ -173,9 +175,7 @@ fn survey(mut games: Games, limits: SurveyLimits, args: &Args) -> Result<(), Fai
         return Ok(());
     }
     Err(work.fell_short(match total {
-        Some(total) => {
-            format!("{TIME_RAN_OUT} with {} left", pluralize(total - done, "game"))
-        }
+        Some(total) => format!("{TIME_RAN_OUT} with {} left", pluralize(total - done, "game")),
         None => format!("{TIME_RAN_OUT} after {}", pluralize(done, "game")),
     }))
 }

@@ -100,6 +100,16 @@ impl NimValues {
         }
     }
 
+    /// Lets it compute further past the proof of a period, where that is quicker than searching for
+    /// one often. This is so for the first thousand heaps of a game that has no splits.
+    pub(crate) fn allow_overshoot(&mut self) {
+        if let Computation::Octal(octal) = &mut self.computation
+            && octal.sequence.takes.splitting.is_empty()
+        {
+            octal.few_searches_to = 1000;
+        }
+    }
+
     /// The value of `heap`, if it has been computed or follows from the period or a formula, and
     /// fits in 64 bits.
     #[inline]

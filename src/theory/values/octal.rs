@@ -23,6 +23,8 @@ pub(super) struct OctalValues {
     pub period: Option<Period>,
     /// No window search begins before this many values are known, since one got stuck there.
     pub window_from: u64,
+    /// Up to this many values, they grow by half between two searches.
+    pub few_searches_to: usize,
     search: Option<PeriodSearch>,
     /// How many values the last search for a period had, and how many the next regular one needs.
     searched: usize,
@@ -37,8 +39,15 @@ impl OctalValues {
         while next_search < sequence.array.len() {
             next_search += next_search / 8;
         }
-        let mut values =
-            Self { sequence, period: None, window_from: 0, search: None, searched: 0, next_search };
+        let mut values = Self {
+            sequence,
+            period: None,
+            window_from: 0,
+            few_searches_to: 0,
+            search: None,
+            searched: 0,
+            next_search,
+        };
         // A search that is due is done at once, so that even the shortest run gets past it.
         if next_search == values.sequence.array.len() {
             values.find_period(u32::MAX.into());
@@ -86,7 +95,7 @@ impl OctalValues {
                 Some(PeriodSearch::new(len, takes.largest(), !takes.splitting.is_empty()));
             self.searched = len;
             if len >= self.next_search {
-                self.next_search = len + len / 8;
+                self.next_search = len + len / if len < self.few_searches_to { 2 } else { 8 };
             }
         } else if len < end {
             sequence.advance(if may_search { end.min(self.next_search) } else { end }, quota)?;
