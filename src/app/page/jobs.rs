@@ -14,7 +14,7 @@ use serde_with::{As, TryFromInto};
 
 use super::input::{Refusal, SetupFields, in_field};
 use super::trees::TreeRequest;
-use crate::app::play::hint::{self, Hint};
+use crate::app::play::hint::{Hint, PATIENCE, within};
 use crate::app::play::sentences;
 use crate::app::play::session::ComputerMove;
 use crate::app::play::setup::Setup;
@@ -225,7 +225,7 @@ impl Worker {
                 send(Report::Progress { search: search_summary(info, None), best });
             }
         };
-        let limits = hint::limits(cancel.clone());
+        let limits = within(PATIENCE, cancel);
         let reply = match job {
             Job::Move { snapshot, seed, hurried } => {
                 if *hurried {
@@ -343,10 +343,6 @@ fn ready<'a>(slot: &'a mut Option<Engine>, rules: &Rules, eval: Eval) -> &'a mut
 /// `report`, or the fault of the rule if the engine has met one.
 fn unless_faulty(engine: &Engine, report: Report) -> Report {
     engine.solver.rules().game.fault().map_or(report, |fault| Report::Failed(fault.to_owned()))
-}
-
-fn within(time: Duration, cancel: &Cancel) -> Limits {
-    Limits { cancel: cancel.clone(), deadline: Some(Instant::now() + time), ..Limits::default() }
 }
 
 /// Lets the engine search ply by ply, and gives its answer with the figures that the daemon would

@@ -54,7 +54,7 @@ extern "C" fn on_request(id: u32, action_length: usize) {
     let send = move |text: String, ok| reply(text.as_ptr(), text.len(), id, ok);
     match Request::read(&String::from_utf8_lossy(action), body) {
         Ok(request) => {
-            obey(|page| page.on_request(request, Box::new(move |json| send(json, true))))
+            obey(|page| page.on_request(request, Box::new(move |json| send(json, true))));
         }
         Err(malformed) => send(malformed.to_string(), false),
     }

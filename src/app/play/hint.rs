@@ -11,15 +11,15 @@ use crate::search::{Cancel, Limits, Outcome};
 use crate::solver::{Columns, Reason, Solution, Solver};
 
 /// The longest that a person waits for an outcome or a tree.
-const PATIENCE: Duration = Duration::from_secs(5);
+pub const PATIENCE: Duration = Duration::from_secs(5);
 /// A proof that took all of that time still gets this long for its reason.
 const TIME_FOR_REASON: Duration = Duration::from_secs(2);
 /// With more binary columns than this, they are set close and without their place values.
 const MAX_HEADED_COLUMNS: usize = 8;
 
-/// The limits on work that a person waits for.
-pub fn limits(cancel: Cancel) -> Limits {
-    Limits { cancel, deadline: Some(Instant::now() + PATIENCE), ..Limits::default() }
+/// The limits on work that may take `time` from now, unless `cancel` stops it.
+pub fn within(time: Duration, cancel: &Cancel) -> Limits {
+    Limits { cancel: cancel.clone(), deadline: Some(Instant::now() + time), ..Limits::default() }
 }
 
 pub struct Hint {
@@ -53,10 +53,8 @@ impl Hint {
         solution: &Solution,
         cancel: &Cancel,
     ) -> Self {
-        let deadline = Some(Instant::now() + TIME_FOR_REASON);
-        let limits = Limits { deadline, ..limits(cancel.clone()) };
         let Reason { text, columns, replies, theory } =
-            solver.reason_for(position, solution, &limits);
+            solver.reason_for(position, solution, &within(TIME_FOR_REASON, cancel));
         Self {
             outcome: solution.outcome,
             best: solution.best.clone(),

@@ -9,7 +9,7 @@ use anstyle::Style;
 use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, Prompt, STRONG, StatusLine, say, show};
 
 use crate::app::files::Recorder;
-use crate::app::play::hint::{self, Hint};
+use crate::app::play::hint::{Hint, PATIENCE, within};
 use crate::app::play::opponent::{EngineFailure, Opponent};
 use crate::app::play::session::{ComputerMove, Session, Status};
 use crate::app::play::setup::{Setup, Side};
@@ -142,8 +142,8 @@ impl Terminal {
     fn hint(&mut self) -> io::Result<()> {
         let history = &self.session.history;
         let solver = self.solver.get_or_insert_with(|| Solver::new(history.setup.rules.clone()));
-        let Hint { outcome, best, reason, replies, theory, tables } =
-            until_ctrl_c(|cancel| Hint::find(solver, &history.position, &hint::limits(cancel)));
+        let find = |cancel| Hint::find(solver, &history.position, &within(PATIENCE, &cancel));
+        let Hint { outcome, best, reason, replies, theory, tables } = until_ctrl_c(find);
         let Some(best) = best else { return Ok(()) };
         let action = sentences::instruction(history.game(), &history.position, &best);
         let (style, lead) = match outcome {
