@@ -230,18 +230,16 @@ fn in_time(probe: &mut Probe, moves: &[Turn], go: &Go) -> Result<()> {
 
 /// An engine that has nothing left to search is the most likely to move too early.
 fn infinite(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.easy, &[]);
-    probe.ready()?;
-    go_infinite(probe);
+    let moved_early = start_infinite(probe, &probe.positions.easy)?;
     // `readyok` shows that a slow engine has read the `go`. To send none is another check's fault.
-    let moved = probe.moves_within(WATCH)? || probe.ready().unwrap_or(false);
+    let moved = moved_early || probe.ready().unwrap_or(false);
     ensure!(!moved, "sent bestmove before stop");
     probe.engine.stop();
     probe.legal_move(Duration::ZERO).map(drop)
 }
 
 fn ready_in_search(probe: &mut Probe) -> Result<()> {
-    start_long_search(probe)?;
+    start_infinite(probe, &probe.positions.hard)?;
     probe.ready()?;
     probe.engine.stop();
     Ok(())
@@ -249,7 +247,7 @@ fn ready_in_search(probe: &mut Probe) -> Result<()> {
 
 fn stop(probe: &mut Probe) -> Result<()> {
     probe.set_position(&probe.positions.hard, &[]);
-    go_infinite(probe);
+    probe.go(Go { infinite: true, ..Go::default() });
     std::thread::sleep(WATCH);
     probe.engine.stop();
     probe.legal_move(Duration::ZERO).map(drop)
@@ -281,23 +279,19 @@ fn end_of_input(probe: &mut Probe) -> Result<()> {
     probe.exits("its input ended")
 }
 
-/// This is what an engine sees when its client is killed.
+/// This is what an engine sees when the referee is killed.
 fn end_of_input_in_search(probe: &mut Probe) -> Result<()> {
-    start_long_search(probe)?;
+    start_infinite(probe, &probe.positions.hard)?;
     probe.engine.process.close_input();
     probe.exits("its input ended")
 }
 
-/// Starts an infinite search, and gives it time to get under way.
-fn start_long_search(probe: &mut Probe) -> Result<()> {
-    probe.set_position(&probe.positions.hard, &[]);
+/// Starts an infinite search, gives it time to get under way, and says whether a move came.
+fn start_infinite(probe: &mut Probe, position: &Position) -> Result<bool> {
+    probe.set_position(position, &[]);
     probe.ready()?;
-    go_infinite(probe);
-    probe.moves_within(WATCH).map(drop)
-}
-
-fn go_infinite(probe: &mut Probe) {
     probe.go(Go { infinite: true, ..Go::default() });
+    probe.moves_within(WATCH)
 }
 
 /// An engine under one check. Each error is what follows "The engine" in a sentence.

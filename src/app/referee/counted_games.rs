@@ -7,16 +7,20 @@
 //! So the records are read twice. [`History::note`] sees them all, and [`History::counts`] then
 //! picks among them. Each game takes a few bits of memory, unless it has several records.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
+use super::entry::Entry;
 use super::schedule::{Match, pairings, round_of};
-use crate::app::record::{Entries, Lineup, Record};
-use crate::game::{join_list, pluralize, quoted};
+use crate::app::files::Recorder;
+use crate::app::program::warn;
+use crate::app::record::{Entries, Lineup, Record, Records};
+use crate::game::{escape_controls, join_list, pluralize, quoted};
 
 /// A hash for use within this process.
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -170,6 +174,7 @@ impl History {
         }
         let (matches, missing) = (gaps.len(), gaps.into_values().fold(0, u64::saturating_add));
         let (replaced, pairs) = (pluralize(self.replaced, "record"), pluralize(missing, "pair"));
+        let cause = "a shard is missing or was cut short";
         let warnings = [
             self.unlisted_name().map(quoted).map(|name| {
                 format!("games of {name} do not count, as their tournament lists no such name")
@@ -179,35 +184,35 @@ impl History {
             (matches > 1).then(|| {
                 format!("these are {matches} matches; engines of the same name count as one")
             }),
-            (missing > 0).then(|| {
-                format!(
-                    "the records skip {pairs} of games, as when a shard is missing or was cut short"
-                )
-            }),
+            (missing > 0).then(|| format!("the records skip {pairs} of games, as when {cause}")),
         ];
         warnings.into_iter().flatten().collect()
     }
 }
 
-/// How a match goes on from the games in its record file, of which there may be none.
+/// The record file of a match, if it has one, and how the match goes on from the games in it.
 #[derive(Debug)]
-pub(super) struct Resumption {
+pub(super) struct MatchRecords {
+    recorder: Option<Recorder>,
     /// The `match` that the tournament began as.
-    pub tournament: String,
+    tournament: String,
     pub entries: Entries,
     /// Whether the next record should have `entries`, for the sake of later runs.
-    pub is_news: bool,
-    /// Whether a report would be wrong without them, so that they are due even if no game is.
-    pub changes_results: bool,
-    /// The engines that play some of their games again.
-    pub changed: IndexSet<String>,
-    history: History,
-    pairs_in_round: HashMap<String, u64>,
+    is_news: bool,
+    /// The last record of the file as it was opened, if a report would be wrong without `entries`.
+    last_record: Option<Record>,
 }
 
-impl Resumption {
-    pub fn new(mut history: History, config: &Match) -> Self {
-        let (today, places) = (config.lineup(&config.working()), config.places());
+impl MatchRecords {
+    /// Opens the file, and gives the games in it that count. Each is also shown to `take`.
+    pub fn open(config: &Match, mut take: impl FnMut(&Record)) -> Result<(Self, GameSet)> {
+        // Whatever is wrong with the file is reported in the second reading.
+        let mut history = History::default();
+        let path = config.records.as_deref();
+        if let Some(Ok(file)) = path.filter(|it| config.resume && it.is_file()).map(File::open) {
+            Records::new(file).map_while(Result::ok).for_each(|record| history.note(&record));
+        }
+        let today = config.lineup(&config.working());
         let first = history.series.values().next();
         let tournament = first.map_or(&today.match_id, |it| &it.tournament).clone();
         let stored = history.entries.get(&tournament).cloned();
@@ -218,32 +223,10 @@ impl Resumption {
             lineups.push(today);
         }
 
-        // Early records have no hash of an entry's keys, but their `match` is one of all the keys.
-        let has_same_keys = |lineup: &&Lineup| {
-            let list = lineup.engines.iter().map(|name| places.get(name.as_str()).copied());
-            list.collect::<Option<Vec<_>>>().is_some_and(|list| config.lineup(&list) == **lineup)
-        };
-        let same_keys = lineups.iter().filter(has_same_keys).map(|it| &it.match_id).collect_vec();
-        let (mut outdated, mut changed) = (BTreeSet::new(), IndexSet::new());
-        for series in history.series.values() {
-            for player @ (name, recorded) in &series.players {
-                let Some(&place) = places.get(name.as_str()) else { continue };
-                let entry = &config.entries[place];
-                let has_same_files = recorded.is_empty()
-                    || *recorded == entry.version.files
-                    || entry.launch.is_ours() && recorded.len() == entry.version.files.len();
-                let is_early_and_same = has_same_files && same_keys.contains(&&series.match_id);
-                if !(entry.version.is(recorded) || is_early_and_same) {
-                    outdated.insert(player.clone());
-                    if entry.excluded.is_none() && !old.outdated.contains(player) {
-                        changed.insert(name.clone());
-                    }
-                }
-            }
-        }
-
+        let outdated = outdated_players(&history, &lineups, config);
+        let (revision, excluded) = (old.revision, config.excluded());
         let mut entries =
-            Entries { revision: old.revision, lineups, excluded: config.excluded(), outdated };
+            Entries { revision, lineups, excluded, outdated: outdated.iter().cloned().collect() };
         history.select();
         let dropped = history.dropped_by(&tournament, &entries);
         let changes_results = dropped != history.dropped || entries.excluded != old.excluded;
@@ -253,37 +236,108 @@ impl Resumption {
         let is_news =
             changes_results || stored.map_or(config.entries.len() > 2, |it| it != entries);
         entries.revision += u64::from(history.records > 0 && has_changed);
+
         let size = |it: &Lineup| (it.match_id.clone(), round_of(it).count().max(1) as u64);
-        let pairs_in_round = entries.lineups.iter().map(size).collect();
-        Self { tournament, entries, is_news, changes_results, changed, history, pairs_in_round }
-    }
-
-    /// Whether the next record of the file counts. The error says how it is from some other match.
-    pub fn counts(&mut self, record: &Record, config: &Match) -> Result<bool> {
-        let (rules, history) = (record.rules(), &mut self.history);
-        ensure!(history.read_again < history.records, "another run has just added to it");
-        let is_same = rules.to_string() == config.rules.to_string();
-        ensure!(is_same, "it was played with other rules: {rules}, not {}", config.rules);
-        ensure!(record.tournament() == self.tournament, "it holds the games of several matches");
-
-        let Record { index, heaps, .. } = record;
-        let is_first = history.read_again == 0;
-        let is_opening = |round| config.openings.get(round).heaps() == heaps.heaps();
-        let is_right = match self.pairs_in_round.get(&record.match_id) {
-            Some(pairs) => is_opening(index / 2 / pairs),
-            // Without its lineup, the game may be of any round up to the number of its pair.
-            None => !is_first || (0..=index / 2).take(1 << 20).any(is_opening),
+        let pairs_in_round: HashMap<String, u64> = entries.lineups.iter().map(size).collect();
+        let (mut played, mut last_record) = (GameSet::default(), None);
+        let inspect = |record: Record| {
+            let pairs = pairs_in_round.get(&record.match_id).copied();
+            let belongs = check_belongs(&record, &tournament, pairs, &history, config);
+            belongs.map_err(|why| anyhow!("cannot resume, as {why}"))?;
+            if history.counts(&record) {
+                played.insert(&record.match_id, record.index);
+                take(&record);
+            }
+            last_record = changes_results.then_some(record);
+            Ok(())
         };
-        let heaps = || quoted(&heaps.to_string());
-        ensure!(is_right, "it has other openings or seed: game {index} starts from {}", heaps());
-        if is_first {
-            let names: IndexSet<&str> = history.series.values().flat_map(Series::names).collect();
-            let theirs = join_list(names.iter().map(|name| quoted(name)), "and");
-            let has_one_of_ours = config.entries.iter().any(|it| names.contains(&*it.name));
-            ensure!(has_one_of_ours, "it was played by other engines: {theirs}");
+        let recorder = path.map(|it| Recorder::open_run(it, config.resume, inspect)).transpose()?;
+
+        let changed = outdated.iter().filter(|it| !old.outdated.contains(it)).map(|(name, _)| name);
+        let changed =
+            changed.unique().filter(|&name| entries.excluded.iter().all(|it| it.name != *name));
+        let names = join_list(changed.map(|name| escape_controls(name)), "and");
+        if !names.is_empty() {
+            warn(format_args!("games of {names} are out of date, and are played again"));
         }
-        Ok(history.counts(record))
+        Ok((Self { recorder, tournament, entries, is_news, last_record }, played))
     }
+
+    /// Adds to a record what ties it to its tournament, and appends it to the file.
+    pub fn append(&mut self, record: &mut Record) -> Result<()> {
+        record.joins = (record.match_id != self.tournament).then(|| self.tournament.clone());
+        record.entries = std::mem::take(&mut self.is_news).then(|| Box::new(self.entries.clone()));
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.append(record))
+    }
+
+    /// Every line of the file is a game. So a change of entries that needed no new game is recorded
+    /// on a copy of the last one, which replaces it.
+    pub fn close(mut self) -> Result<()> {
+        let copy = self.last_record.take().filter(|_| self.is_news);
+        copy.map_or(Ok(()), |mut copy| self.append(&mut copy))
+    }
+}
+
+/// Each recorded name and version whose entry has changed since.
+fn outdated_players(
+    history: &History,
+    lineups: &[Lineup],
+    config: &Match,
+) -> IndexSet<(String, String)> {
+    let places = config.places();
+    // Early records have no hash of an entry's keys, but their `match` is one of all the keys.
+    let has_same_keys = |lineup: &&Lineup| {
+        let list = lineup.engines.iter().map(|name| places.get(name.as_str()).copied());
+        list.collect::<Option<Vec<_>>>().is_some_and(|list| config.lineup(&list) == **lineup)
+    };
+    let same_keys = lineups.iter().filter(has_same_keys).map(|it| &it.match_id).collect_vec();
+    let mut outdated = IndexSet::new();
+    for series in history.series.values() {
+        for player @ (name, recorded) in &series.players {
+            let Some(&place) = places.get(name.as_str()) else { continue };
+            let Entry { version, launch, .. } = &config.entries[place];
+            let has_same_files = recorded.is_empty()
+                || *recorded == version.files
+                || launch.is_ours() && recorded.len() == version.files.len();
+            if !(version.is(recorded) || has_same_files && same_keys.contains(&&series.match_id)) {
+                outdated.insert(player.clone());
+            }
+        }
+    }
+    outdated
+}
+
+/// Refuses the next record of a file if it is of some other match. A round of its lineup has so many
+/// `pairs`, if that is known.
+fn check_belongs(
+    record: &Record,
+    tournament: &str,
+    pairs: Option<u64>,
+    history: &History,
+    config: &Match,
+) -> Result<()> {
+    let (Record { index, heaps, .. }, rules) = (record, record.rules());
+    ensure!(history.read_again < history.records, "another run has just added to it");
+    let is_same = rules.to_string() == config.rules.to_string();
+    ensure!(is_same, "it was played with other rules: {rules}, not {}", config.rules);
+    ensure!(record.tournament() == tournament, "it holds the games of several matches");
+
+    let is_first = history.read_again == 0;
+    let is_opening = |round| config.openings.get(round).heaps() == heaps.heaps();
+    let is_right = match pairs {
+        Some(pairs) => is_opening(index / 2 / pairs),
+        // Without its lineup, the game may be of any round up to the number of its pair.
+        None => !is_first || (0..=index / 2).take(1 << 20).any(is_opening),
+    };
+    let heaps = || quoted(&heaps.to_string());
+    ensure!(is_right, "it has other openings or seed: game {index} starts from {}", heaps());
+    if is_first {
+        let names: IndexSet<&str> = history.series.values().flat_map(Series::names).collect();
+        let theirs = join_list(names.iter().map(|name| quoted(name)), "and");
+        let has_one_of_ours = config.entries.iter().any(|it| names.contains(&*it.name));
+        ensure!(has_one_of_ours, "it was played by other engines: {theirs}");
+    }
+    Ok(())
 }
 
 /// Adds the lineups of recorded matches that no record lists, as in a match of two engines or a

@@ -1,31 +1,29 @@
 //! A match from its start to its results. The entries are tried, and then a scheduler gives out the
 //! games to workers, and takes in their records.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
-use std::iter::Peekable;
+use std::iter::{Peekable, repeat_n};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::counted_games::{GameSet, History, Resumption};
+use super::counted_games::MatchRecords;
 use super::entry::{Entry, Version, stderr_below};
 use super::game;
 use super::results::{Summary, Tally};
 use super::schedule::{Match, PlannedGame, round_of, schedule};
 use crate::app::engine_process::{EngineError, EngineProcess, kill_all};
-use crate::app::files::{Recorder, open_log};
+use crate::app::files::open_log;
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar, warn};
-use crate::app::record::{Excluded, Lineup, Record, Records, Termination};
-use crate::game::{Player, Rules, escape_controls, join_list, pluralize, quoted};
+use crate::app::record::{Excluded, Record, Termination};
+use crate::game::{Player, Rules, escape_controls, pluralize, quoted};
 
 /// When stderr is no terminal, the score is first printed after this long. The wait then doubles.
 const FIRST_SCORE_INTERVAL: Duration = Duration::from_secs(10);
@@ -56,18 +54,35 @@ pub(crate) fn run_match(mut config: Match) -> Result<(Summary, Option<Failure>),
     signals::catch(Exit::AfterResults);
     let log = config.log.as_deref().map(open_log).transpose()?;
     let log = log.map(|file| Arc::new(Log { file: Mutex::new(Some(file)), start: Instant::now() }));
-    let mut workers = (1..=workers).map(|it| Worker::new(it, &config, log.clone())).collect_vec();
-    signals::unless_received(try_entries(&mut config, &mut workers[0].engines))?;
+    let mut engines = (1..=workers).map(|it| new_engines(it, &config, log.as_ref())).collect_vec();
+    signals::unless_received(try_entries(&mut config, &mut engines[0]))?;
 
-    let resumption = Resumption::new(read_history(&config), &config);
-    let lineups = resumption.entries.lineups.clone();
-    let scheduler = Mutex::new(Scheduler::open(&config, &lineups, resumption)?);
+    let mut tally = Tally::new(config.sprt.clone(), config.withdraw_after);
+    tally.list_engines([&config.lineup(&config.working())]);
+    let (records, played) = MatchRecords::open(&config, |record| tally.add(record))?;
+    let lineups = records.entries.lineups.clone();
+    let (total, games) = schedule(&lineups, config.games, config.shard);
+    let missing: Games = Box::new(games.filter(move |it| !played.contains(it.match_id, it.index)));
+    let total = total.max(tally.games);
+    let scheduler = Mutex::new(Scheduler {
+        config: &config,
+        waiting: missing.peekable(),
+        last_pair: None,
+        records,
+        forfeits_in_this_run: 0,
+        total,
+        progress: ProgressBar::counter("games", tally.games, Some(total)),
+        tally,
+        failure: None,
+    });
     thread::scope(|scope| {
         // Nothing is sent on this channel. It closes when the last worker ends.
         let (working, all_ended) = mpsc::channel::<()>();
-        for (working, worker) in std::iter::repeat_n(working, workers.len()).zip(workers) {
-            let work = || {
-                worker.run(&config, &scheduler);
+        for (working, (number, engines)) in repeat_n(working, engines.len()).zip((1..).zip(engines))
+        {
+            let (config, scheduler, log) = (&config, &scheduler, log.as_deref());
+            let work = move || {
+                Worker { number, config, scheduler, engines, log }.run();
                 drop(working);
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
@@ -103,14 +118,19 @@ fn allow_open_files(games: u64) -> Result<(), Failure> {
     )))
 }
 
-/// The first reading of a file that is resumed. Whatever is wrong with it is reported in the second.
-fn read_history(config: &Match) -> History {
-    let mut history = History::default();
-    let path = config.records.as_ref().filter(|path| config.resume && path.is_file());
-    if let Some(Ok(file)) = path.map(File::open) {
-        Records::new(file).map_while(Result::ok).for_each(|record| history.note(&record));
-    }
-    history
+/// A worker's own process for each entry. None is running yet.
+fn new_engines(worker: u64, config: &Match, log: Option<&Arc<Log>>) -> Vec<EngineProcess> {
+    let engine = |(entry, place): (&Entry, usize)| {
+        let mut engine = EngineProcess::new(entry.launch.clone(), entry.timeout);
+        engine.configure(&config.rules, []);
+        if let Some(log) = log.cloned() {
+            let name = entry.given_name.clone().unwrap_or_else(|| format!("engine-{place}"));
+            let write = move |mark, line: &str| log.write(worker, format!("{name} {mark} {line}"));
+            engine.process.listener = Some(Box::new(write));
+        }
+        engine
+    };
+    config.entries.iter().zip(1..).map(engine).collect()
 }
 
 /// Starts each entry in turn, to learn its name and whether it can play. The two of a match are
@@ -191,28 +211,16 @@ fn check_options(config: &Match, engines: &[EngineProcess]) -> Result<(), Failur
     Ok(())
 }
 
-/// An engine's forfeits so far.
-#[derive(Clone, Copy, Debug, Default)]
-struct ForfeitCount {
-    all: u64,
-    in_a_row: u64,
-    has_crashed: bool,
-    /// If it is withdrawn, the kind of its last forfeit.
-    withdrawn: Option<Termination>,
-}
+type Games<'a> = Box<dyn Iterator<Item = PlannedGame<'a>> + Send + 'a>;
 
 /// It serves one worker at a time, so a game is on disk before it is counted.
 struct Scheduler<'a> {
     config: &'a Match,
-    resumption: Resumption,
-    waiting: Peekable<Box<dyn Iterator<Item = PlannedGame<'a>> + Send + 'a>>,
+    waiting: Peekable<Games<'a>>,
     /// The pair of the game that was last given out.
     last_pair: Option<u64>,
-    recorder: Option<Recorder>,
-    /// The last record of the file as it was opened.
-    last_record: Option<Record>,
+    records: MatchRecords,
     tally: Tally,
-    forfeits: HashMap<&'a str, ForfeitCount>,
     forfeits_in_this_run: u64,
     total: u64,
     progress: ProgressBar,
@@ -220,54 +228,6 @@ struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    /// Opens the record file, and takes in the games that it has if the match is resumed.
-    fn open(
-        config: &'a Match,
-        lineups: &'a [Lineup],
-        mut resumption: Resumption,
-    ) -> Result<Self, Failure> {
-        let mut tally = Tally::new(config.sprt.clone());
-        tally.list_engines(lineups.last());
-        let mut forfeits = config.entries.iter().map(|it| (&*it.name, <_>::default())).collect();
-        let (mut played, mut last_record) = (GameSet::default(), None);
-        let inspect = |record: Record| {
-            if resumption
-                .counts(&record, config)
-                .map_err(|why| anyhow!("cannot resume, as {why}"))?
-            {
-                played.insert(&record.match_id, record.index);
-                tally.add(&record);
-                count_forfeits(&mut forfeits, &record, config.withdraw_after);
-            }
-            last_record = Some(record);
-            Ok(())
-        };
-        let open = |path| Recorder::open_run(path, config.resume, inspect);
-        let recorder = config.records.as_deref().map(open).transpose()?;
-        if !resumption.changed.is_empty() {
-            let names = join_list(resumption.changed.iter().map(|it| escape_controls(it)), "and");
-            warn(format_args!("games of {names} are out of date, and are played again"));
-        }
-        let (total, games) = schedule(lineups, config.games, config.shard);
-        let missing: Box<dyn Iterator<Item = PlannedGame> + Send> =
-            Box::new(games.filter(move |game| !played.contains(game.match_id, game.index)));
-        let total = total.max(tally.games);
-        Ok(Self {
-            config,
-            resumption,
-            waiting: missing.peekable(),
-            last_pair: None,
-            recorder,
-            last_record,
-            forfeits,
-            forfeits_in_this_run: 0,
-            total,
-            progress: ProgressBar::counter("games", tally.games, Some(total)),
-            tally,
-            failure: None,
-        })
-    }
-
     /// The next game to play. Once the SPRT has ended, only a pair that was begun is finished.
     fn next_game(&mut self) -> Option<PlannedGame<'a>> {
         let has_ended = self.tally.is_decided() || self.lacks_openings();
@@ -283,11 +243,8 @@ impl<'a> Scheduler<'a> {
     }
 
     fn finish_game(&mut self, mut record: Record) -> Result<(), Failure> {
-        let tournament = &self.resumption.tournament;
-        record.joins = (record.match_id != *tournament).then(|| tournament.clone());
-        self.append(&mut record)?;
+        self.records.append(&mut record).map_err(Failure::failed)?;
         self.tally.add(&record);
-        count_forfeits(&mut self.forfeits, &record, self.config.withdraw_after);
         if let Some(reason) = record.reason.as_ref().filter(|_| !record.withdrawn) {
             self.warn_of_forfeit(&record, reason);
         }
@@ -295,16 +252,10 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
-    fn append(&mut self, record: &mut Record) -> Result<(), Failure> {
-        let Some(recorder) = &mut self.recorder else { return Ok(()) };
-        let is_news = std::mem::take(&mut self.resumption.is_news);
-        record.entries = is_news.then(|| Box::new(self.resumption.entries.clone()));
-        recorder.append(record).map_err(Failure::failed)
-    }
-
     fn warn_of_forfeit(&mut self, record: &Record, reason: &str) {
         let Record { index, termination, stderr, .. } = record;
-        let ForfeitCount { all, in_a_row, .. } = self.forfeits[record.loser()];
+        let loser = &self.tally.engines[record.loser()];
+        let (all, in_a_row) = (loser.forfeits(), loser.forfeits_in_a_row);
         let (name, forfeits) = (escape_controls(record.loser()), pluralize(in_a_row, "forfeit"));
         let warn = |message: String| self.progress.warn(message);
         self.forfeits_in_this_run += 1;
@@ -319,9 +270,8 @@ impl<'a> Scheduler<'a> {
         if self.config.withdraw_after == Some(in_a_row) {
             warn(format!("{name} is withdrawn after {forfeits} in a row"));
         } else if self.config.withdraw_after.is_none() && keeps_stalling {
-            warn(format!(
-                "{name} has {forfeits} in a row; --withdraw-after would spare waiting for it"
-            ));
+            let hint = "--withdraw-after would spare waiting for it";
+            warn(format!("{name} has {forfeits} in a row; {hint}"));
         }
     }
 
@@ -340,73 +290,35 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The results, and what cut the match short if anything did.
-    fn close(mut self) -> (Tally, Option<Failure>) {
+    fn close(self) -> (Tally, Option<Failure>) {
         if self.lacks_openings() && !self.tally.is_decided() {
             self.progress.warn("the match stops, as its games only repeat: it needs more openings");
         }
-        // Every line of the file is a game. So a change of entries that needed no new game is
-        // recorded on a copy of the last one, which replaces it.
-        if let Some(mut copy) = self.last_record.take()
-            && self.resumption.is_news
-            && self.resumption.changes_results
-            && let Err(failure) = self.append(&mut copy)
-        {
-            self.fail(failure);
-        }
-        (self.tally, self.failure)
+        let closed = self.records.close().map_err(Failure::failed);
+        (self.tally, self.failure.or(closed.err()))
     }
 }
 
-fn count_forfeits(all: &mut HashMap<&str, ForfeitCount>, record: &Record, limit: Option<u64>) {
-    for side in SIDES.into_iter().filter(|_| !record.withdrawn) {
-        let Some(forfeits) = all.get_mut(record.name(side)) else { continue };
-        if record.winner == side || record.termination == Termination::Normal {
-            forfeits.in_a_row = 0;
-        } else {
-            forfeits.all += 1;
-            forfeits.in_a_row += 1;
-            forfeits.has_crashed |= record.termination == Termination::Crash;
-            if limit == Some(forfeits.in_a_row) {
-                forfeits.withdrawn = Some(record.termination);
-            }
-        }
-    }
-}
-
-/// A thread that plays one game after another, with its own processes of the engines.
-struct Worker {
+/// A thread that plays one game after another.
+struct Worker<'a, 'b> {
     /// Counted from 1.
     number: u64,
+    config: &'a Match,
+    scheduler: &'b Mutex<Scheduler<'a>>,
     /// One for each entry. Only those of the game in progress are running.
     engines: Vec<EngineProcess>,
-    log: Option<Arc<Log>>,
+    log: Option<&'a Log>,
 }
 
-impl Worker {
-    fn new(number: u64, config: &Match, log: Option<Arc<Log>>) -> Self {
-        let engine = |(entry, place): (&Entry, usize)| {
-            let mut engine = EngineProcess::new(entry.launch.clone(), entry.timeout);
-            engine.configure(&config.rules, []);
-            if let Some(log) = log.clone() {
-                let name = entry.given_name.clone().unwrap_or_else(|| format!("engine-{place}"));
-                let listener =
-                    move |mark, line: &str| log.write(number, format!("{name} {mark} {line}"));
-                engine.process.listener = Some(Box::new(listener));
-            }
-            engine
-        };
-        Self { number, engines: config.entries.iter().zip(1..).map(engine).collect(), log }
-    }
-
+impl Worker<'_, '_> {
     /// Plays games until there are no more. A failure here also ends the other workers' games.
-    fn run(mut self, config: &Match, scheduler: &Mutex<Scheduler>) {
+    fn run(mut self) {
         for engine in &mut self.engines {
             engine.time_to_start = engine.time_to_start.max(TIME_TO_RESTART);
         }
-        let places = config.places();
+        let (places, scheduler) = (self.config.places(), self.scheduler);
         let played = std::iter::from_fn(|| scheduler.lock().next_game()).try_for_each(|game| {
-            let players = game.names.map(|name| places[name]);
-            signals::unless_received(self.decide(game, players, config, scheduler))
+            signals::unless_received(self.decide(game, game.names.map(|name| places[name])))
         });
         if let Err(failure) = played {
             scheduler.lock().fail(failure);
@@ -415,31 +327,27 @@ impl Worker {
     }
 
     /// Decides a game between the entries at these places, and hands in its record.
-    fn decide(
-        &mut self,
-        PlannedGame { match_id, index, round, names }: PlannedGame,
-        players: [usize; 2],
-        config: &Match,
-        scheduler: &Mutex<Scheduler>,
-    ) -> Result<(), Failure> {
+    fn decide(&mut self, game: PlannedGame, players: [usize; 2]) -> Result<(), Failure> {
+        let Self { config, scheduler, .. } = *self;
+        let PlannedGame { match_id, index, round, names } = game;
         self.log(format_args!("game {index}: {} against {}", names[0], names[1]));
         let (heaps, names) = (config.openings.get(round), names.map(str::to_owned));
         let record = Record::new(match_id.into(), &config.rules, heaps, names, vec![], Player::P1);
         let mut record = Record { index, ..record };
-        let forfeits_of = |name: &str| scheduler.lock().forfeits[name];
 
         // If both engines are withdrawn, each loses its game as `p1`.
-        let withdrawn = |side| Some((side, forfeits_of(record.name(side)).withdrawn?));
+        let withdrawn =
+            |side| Some((side, scheduler.lock().tally.engines[record.name(side)].withdrawn?));
         let played = if let Some(limit) = config.withdraw_after
             && let Some((loser, termination)) = SIDES.into_iter().find_map(withdrawn)
         {
-            let reason =
-                Some(format!("was withdrawn after {} in a row", pluralize(limit, "forfeit")));
-            record =
-                Record { winner: loser.other(), termination, reason, withdrawn: true, ..record };
+            let forfeits = pluralize(limit, "forfeit");
+            record.reason = Some(format!("was withdrawn after {forfeits} in a row"));
+            (record.winner, record.termination, record.withdrawn) =
+                (loser.other(), termination, true);
             Ok(())
         } else {
-            self.play(&mut record, players, config)
+            self.play(&mut record, players)
         };
         // Under a faulty rule nobody wins, however the game ended.
         config.rules.game.check_rule()?;
@@ -447,9 +355,11 @@ impl Worker {
 
         if record.reason.is_some() {
             let loser = &self.engines[players[record.winner.other().index()]];
+            let crashes =
+                scheduler.lock().tally.engines[record.loser()].ended_by(Termination::Crash);
             let wait = match record.termination == Termination::Crash && !record.withdrawn {
                 true if loser.process.was_asked_to_stop() => WAIT_AFTER_SIGNAL,
-                true if !forfeits_of(record.loser()).has_crashed => WAIT_AFTER_FIRST_CRASH,
+                true if crashes.losses == 0 => WAIT_AFTER_FIRST_CRASH,
                 _ => Duration::ZERO,
             };
             // An engine that was killed because the match is ending has forfeited nothing.
@@ -468,20 +378,15 @@ impl Worker {
     }
 
     /// Ends all engines but the two players, makes those ready, and has them play.
-    fn play(
-        &mut self,
-        record: &mut Record,
-        players: [usize; 2],
-        config: &Match,
-    ) -> Result<(), Failure> {
+    fn play(&mut self, record: &mut Record, players: [usize; 2]) -> Result<(), Failure> {
+        let Match { entries, skip_broken, .. } = self.config;
         let idle = self.engines.iter_mut().enumerate().filter(|(at, _)| !players.contains(at));
         idle.for_each(|(_, engine)| engine.quit());
         for (side, place) in SIDES.into_iter().zip(players) {
-            let (entry, engine) = (&config.entries[place], &mut self.engines[place]);
+            let (entry, engine) = (&entries[place], &mut self.engines[place]);
             let Err(error) = engine.new_game() else { continue };
             // If the system cannot run a program that it ran before, the engine may not be to blame.
-            let costs_one_game =
-                config.skip_broken && !matches!(error, EngineError::CannotStart(_));
+            let costs_one_game = *skip_broken && !matches!(error, EngineError::CannotStart(_));
             if let Some(reason) = entry.cannot_play(&error).filter(|_| !costs_one_game) {
                 return Err(Failure::failed(entry.blame(&reason, &engine.process.stderr())));
             }
@@ -491,11 +396,11 @@ impl Worker {
         let Ok(engines) = self.engines.get_disjoint_mut(players) else {
             unreachable!("the schedule pairs two different engines");
         };
-        game::play(record, engines, players.map(|place| config.entries[place].clock.started()))
+        game::play(record, engines, players.map(|place| entries[place].clock.started()))
     }
 
     fn log(&self, text: impl Display) {
-        self.log.as_ref().inspect(|log| log.write(self.number, text));
+        self.log.inspect(|log| log.write(self.number, text));
     }
 }
 

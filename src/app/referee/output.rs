@@ -274,8 +274,7 @@ fn blunders_csv(summary: &Summary, engines: &[Blunders]) -> Vec<Row> {
     for (engine, standing) in engines.iter().zip(&summary.engines) {
         let Blunders { name, moves, count, won, unproved, .. } = engine;
         let rate = (engine.chances() > 0).then(|| *count as f64 / engine.chances() as f64);
-        let forfeits: u64 = FORFEITS.iter().map(|&kind| standing.ended_by(kind).losses).sum();
-        let (name, rate) = (as_text(name), decimal(rate, 4));
+        let (name, rate, forfeits) = (as_text(name), decimal(rate, 4), standing.forfeits());
         rows.push(row![name, moves, count, won, unproved, rate, forfeits, status(standing)]);
     }
     for Excluded { name, .. } in &summary.excluded {

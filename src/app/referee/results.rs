@@ -74,7 +74,7 @@ impl Summary {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(super) struct WinsAndLosses {
+pub(crate) struct WinsAndLosses {
     pub wins: u64,
     pub losses: u64,
 }
@@ -97,7 +97,7 @@ impl fmt::Display for WinsAndLosses {
 
 /// One engine's games: in all, by its side, and by how they ended.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Standing {
+pub(crate) struct Standing {
     pub name: String,
     /// Its rank in its group. An engine that has met no other has neither.
     pub rank: Option<usize>,
@@ -113,13 +113,18 @@ pub(super) struct Standing {
     pub unplayed: u64,
     /// The number, from 1, of the set of engines that games link it to.
     pub group: Option<usize>,
+    #[serde(skip)]
+    pub forfeits_in_a_row: u64,
+    /// If it has been withdrawn, the kind of its last forfeit.
+    #[serde(skip)]
+    pub withdrawn: Option<Termination>,
     /// Where it first appears, which puts engines in the order that their match had.
     #[serde(skip)]
     first_seen: (u8, u64, usize),
 }
 
 impl Standing {
-    fn add(&mut self, record: &Record, side: Player) {
+    fn add(&mut self, record: &Record, side: Player, withdraw_after: Option<u64>) {
         let won = record.winner == side;
         let by_side = if side == Player::P1 { &mut self.p1 } else { &mut self.p2 };
         let by_ending =
@@ -127,7 +132,21 @@ impl Standing {
         for games in [&mut self.total, by_side].into_iter().chain(by_ending) {
             *(if won { &mut games.wins } else { &mut games.losses }) += 1;
         }
-        self.unplayed += u64::from(record.withdrawn && !won);
+        if record.withdrawn {
+            self.unplayed += u64::from(!won);
+        } else if won || record.termination == Termination::Normal {
+            self.forfeits_in_a_row = 0;
+        } else {
+            self.forfeits_in_a_row += 1;
+            if withdraw_after == Some(self.forfeits_in_a_row) {
+                self.withdrawn = Some(record.termination);
+            }
+        }
+    }
+
+    /// Its forfeits in games that were played.
+    pub fn forfeits(&self) -> u64 {
+        self.total.losses - self.unplayed - self.ended_by(Termination::Normal).losses
     }
 
     pub fn ended_by(&self, termination: Termination) -> WinsAndLosses {
@@ -180,18 +199,19 @@ fn those_with_a_pair<S: Serializer>(pairings: &[PairingResult], to: S) -> Result
 pub(crate) struct Tally {
     pub games: u64,
     rules: BTreeSet<String>,
-    engines: IndexMap<String, Standing>,
+    pub engines: IndexMap<String, Standing>,
     head_to_heads: BTreeMap<[usize; 2], HeadToHead>,
     /// For each pair that has had one game, whether the first engine won, and a hash of the game.
     half_pairs: HashMap<u64, (bool, u64)>,
     repeats: Repeats,
     sprt: Option<Sprt>,
+    withdraw_after: Option<u64>,
 }
 
 impl Tally {
     /// A tally whose SPRT, if any, is of the first engine against the second.
-    pub fn new(sprt: Option<Sprt>) -> Self {
-        Self { sprt, ..Self::default() }
+    pub fn new(sprt: Option<Sprt>, withdraw_after: Option<u64>) -> Self {
+        Self { sprt, withdraw_after, ..Self::default() }
     }
 
     /// Lists the engines of these lineups first and in their order, whether or not they have played.
@@ -199,10 +219,6 @@ impl Tally {
         for (place, name) in lineups.into_iter().flat_map(|it| it.engines.iter().enumerate()) {
             self.number(name, (0, 0, place));
         }
-    }
-
-    pub fn engine_count(&self) -> usize {
-        self.engines.len()
     }
 
     /// Whether the SPRT needs no more games.
@@ -231,7 +247,7 @@ impl Tally {
         let (pair, lateness) = (record.index / 2, 1 + u8::from(record.joins.is_some()));
         let mut sides = [(first, 0), (first.other(), 1)].map(|(side, place)| {
             let number = self.number(record.name(side), (lateness, pair, place));
-            self.engines[number].add(record, side);
+            self.engines[number].add(record, side, self.withdraw_after);
             (number, side)
         });
         sides.sort_by_key(|&(number, _)| number);

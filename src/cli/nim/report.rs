@@ -69,7 +69,7 @@ fn summarize(args: &Args) -> Result<Summary, Failure> {
     let progress = ProgressBar::counter("games", 0, None);
     // Adds up the records that `counts` picks, until a signal comes.
     let mut add_up = |with_blunders: bool, counts: &mut dyn FnMut(&Record) -> bool| {
-        let mut tally = Tally::new(sprt.clone());
+        let mut tally = Tally::new(sprt.clone(), None);
         let mut feedback =
             Feedback::new(args.forfeits || args.engine.is_some(), args.examples.into());
         if with_blunders {
@@ -105,7 +105,7 @@ fn summarize(args: &Args) -> Result<Summary, Failure> {
 
     let entries = history.entries.values();
     tally.list_engines(entries.clone().filter_map(|it| it.lineups.last()));
-    if let (Some(_), engines @ 3..) = (&sprt, tally.engine_count()) {
+    if let (Some(_), engines @ 3..) = (&sprt, tally.engines.len()) {
         return Err(Failure::bad_input(format!("--sprt compares two engines, not {engines}")));
     }
     history.warnings().into_iter().for_each(warn);
