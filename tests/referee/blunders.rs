@@ -30,6 +30,20 @@ impl BruteForce {
         next
     }
 
+    /// Each move of these records: who made it, and the positions before and after it.
+    fn moves<'a>(&self, records: &'a [Value]) -> Vec<(&'a Value, Position, Position)> {
+        let mut moves = Vec::new();
+        for record in records {
+            let (mut position, plies) = (heaps(record), record["moves"].as_array().unwrap());
+            for (ply, side) in plies.iter().zip(["p1", "p2"].iter().cycle()) {
+                let next = self.after(&position, &ply["move"]);
+                moves.push((&record[side], position, next.clone()));
+                position = next;
+            }
+        }
+        moves
+    }
+
     /// Minimax to `depth` plies: 1 for a win of the mover, -1 for a loss, and 0 for neither.
     fn value(&self, position: &Position, play: &str, depth: u64) -> i8 {
         if self.0.is_over(position) {
@@ -65,25 +79,17 @@ fn every_verdict_agrees_with_brute_force() {
         ("kayles(5) + wythoff(3, 4)", "misere", "6 2 3\n5 4 1\n"),
         ("(n, m) -> (n-k, 2*k) for k in 1..min(n, m)", "normal", "20 19\n7 2\n"),
     ] {
-        let folder = Folder::new();
-        folder.write("list", openings);
+        let folder = Folder::with("list", openings);
         let engines = "--engine name=weak depth=0 option.Eval=none --engine name=other depth=2 option.Eval=none";
         let (_, records) =
             folder.play(&format!("{engines} --openings list --game '{game}' --play {play}"));
         let mut brute = BruteForce::new(game, play);
 
         let (mut won, mut sizes) = (0, Vec::new());
-        for record in &records {
-            let mut position = heaps(record);
-            for (ply, side) in
-                record["moves"].as_array().unwrap().iter().zip(["p1", "p2"].iter().cycle())
-            {
-                let next = brute.after(&position, &ply["move"]);
-                if record[side] == "weak" && brute.wins(&position) {
-                    won += 1;
-                    sizes.extend(brute.wins(&next).then(|| position.heaps().iter().sum::<u64>()));
-                }
-                position = next;
+        for (name, position, next) in brute.moves(&records) {
+            if name == "weak" && brute.wins(&position) {
+                won += 1;
+                sizes.extend(brute.wins(&next).then(|| position.heaps().iter().sum::<u64>()));
             }
         }
 
@@ -109,8 +115,7 @@ fn every_verdict_agrees_with_brute_force() {
 
 #[test]
 fn a_blunder_is_shown_with_the_right_move() {
-    let folder = Folder::new();
-    folder.write("in.jsonl", include_str!("../data/records-v1.jsonl"));
+    let folder = Folder::with("in.jsonl", include_str!("../data/records-v1.jsonl"));
     let run = folder.nim("report in.jsonl --blunders --think 60").with_status(0);
     run.shows("of mine:\n  in 1 2 1 it played 2:2, where 2:1 wins (misère nim, game 1, move 1)\n");
 }
@@ -138,27 +143,18 @@ fn blunders_to_a_depth_agree_with_minimax_and_a_correct_engine_has_none() {
         ("kayles", "normal", 3),
         ("kayles(4) + nim(2, 2)", "misere", 3),
     ] {
-        let folder = Folder::new();
-        folder.write("list", "3 4 2\n1 2 5\n4 1 1\n2 2 3\n");
+        let folder = Folder::with("list", "3 4 2\n1 2 5\n4 1 1\n2 2 3\n");
         let engines =
             format!("--engine name=right depth={depth} --engine name=random option.Skill=0");
         let rules = format!("--game '{game}' --play {play} --each option.Eval=none");
         let (_, records) = folder.play(&format!("{engines} --openings list {rules}"));
 
         let (brute, mut counts) = (BruteForce::new(game, play), [[0; 2]; 2]);
-        for record in &records {
-            let mut position = heaps(record);
-            for (ply, side) in
-                record["moves"].as_array().unwrap().iter().zip(["p1", "p2"].iter().cycle())
-            {
-                let next = brute.after(&position, &ply["move"]);
-                let [moves, blunders] = &mut counts[usize::from(record[side] == "random")];
-                *moves += 1;
-                *blunders += i32::from(
-                    -brute.value(&next, play, depth - 1) < brute.value(&position, play, depth),
-                );
-                position = next;
-            }
+        for (name, position, next) in brute.moves(&records) {
+            let [moves, blunders] = &mut counts[usize::from(name == "random")];
+            let played = -brute.value(&next, play, depth - 1);
+            *moves += 1;
+            *blunders += i32::from(played < brute.value(&position, play, depth));
         }
         assert!(counts[0][1] == 0 && (counts[1][1] > 0 || depth == 1), "{game}: {counts:?}");
 

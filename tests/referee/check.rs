@@ -14,11 +14,8 @@ fn failures(run: &Finished) -> Vec<&str> {
         |line: &&str| ["ok    ", "FAIL  ", "warn  "].iter().any(|label| line.starts_with(label));
     let results: Vec<&str> = run.stdout.lines().filter(has_label).collect();
     assert_eq!(results.len(), CHECKS, "{}", run.stdout);
-    results
-        .into_iter()
-        .filter(|line| !line.starts_with("ok"))
-        .filter_map(|line| line.split(':').next())
-        .collect()
+    let failed = results.into_iter().filter(|line| !line.starts_with("ok"));
+    failed.filter_map(|line| line.split(':').next()).collect()
 }
 
 fn check(arguments: &str) -> Finished {

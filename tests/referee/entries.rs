@@ -124,8 +124,7 @@ fn a_tournament_of_the_second_release_reports_and_resumes() {
     let (late, fewer) = (format!("{CLASS}eve,3,none"), CLASS.replace("bob,4,none\n", ""));
     // That version did not record each entry's keys, so without bob's row nothing vouches for the rest.
     for (roster, played) in [(CLASS, 0), (REVERSED, 0), (&late, 16), (&fewer, 12)] {
-        let folder = Folder::new();
-        folder.write("out", old);
+        let folder = Folder::with("out", old);
         folder.nim("report out").with_status(0).shows("24 games");
         assert_eq!(resume(&folder, roster, ""), played, "{roster}");
     }

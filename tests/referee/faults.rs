@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use super::folder::{Folder, GOOD, bad, column};
+use super::folder::{Folder, GOOD, TWO, bad, column};
 use crate::common::running::wait_until;
 
 /// Plays one pair in bounded memory, in which `engine` must forfeit both games in this way.
@@ -210,8 +210,7 @@ fn a_game_that_cannot_end_within_the_limit_is_not_begun() {
 #[test]
 fn a_name_cannot_steer_a_terminal_through_json() {
     let (folder, name) = (Folder::new(), "a\u{9b}2J\u{202e}b");
-    let (run, records) =
-        folder.play(&format!("{GOOD} {} name={name} --json --games 2", bad("none")));
+    let (run, records) = folder.play(&format!("{TWO} name={name} --json --games 2"));
     assert_eq!([&run.json()["engines"][1]["name"], &records[0]["p2"]], [name, name]);
     let report = folder.nim("report games.jsonl --blunders --json").stdout;
     for json in [run.stdout, folder.read("games.jsonl"), report] {

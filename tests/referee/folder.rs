@@ -14,6 +14,10 @@ use crate::common::running::{Finished, Running};
 /// The engine that behaves.
 pub const GOOD: &str = "--engine cmd=sh arg=mock.sh name=good";
 
+/// That engine, and one named `bad` that has no fault either.
+pub const TWO: &str =
+    "--engine cmd=sh arg=mock.sh name=good --engine cmd=sh arg=mock.sh arg=none name=bad";
+
 /// An engine with a fault of `mock.sh`, and perhaps its detail.
 pub fn bad(fault: &str) -> String {
     format!("--engine cmd=sh arg=mock.sh args=\"{fault}\" name=bad")
@@ -33,6 +37,13 @@ impl Folder {
         let folder = Self(TempDir::new().unwrap());
         folder.write("mock.sh", include_str!("mock.sh"));
         folder.write("one.txt", "1 2 1\n");
+        folder
+    }
+
+    /// A folder with one more file.
+    pub fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, content);
         folder
     }
 
@@ -98,6 +109,11 @@ impl Processes {
 /// One field of each record.
 pub fn column(records: &[Value], field: &str) -> Value {
     records.iter().map(|record| record[field].clone()).collect()
+}
+
+/// One field of each item of a list in JSON.
+pub fn fields(list: &Value, field: &str) -> Value {
+    column(list.as_array().unwrap(), field)
 }
 
 /// The records without their times, which no two runs share, and without `entries`, which goes on

@@ -4,7 +4,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::json;
 
-use super::folder::{Folder, GOOD, bad};
+use super::folder::{Folder, GOOD, TWO, bad};
 use crate::common::running::wait_until;
 
 #[test]
@@ -67,7 +67,7 @@ fn a_signal_that_reaches_the_engines_first_records_no_crash() {
 #[test]
 fn the_output_never_overwrites_a_record_or_the_log() {
     let folder = Folder::new();
-    let play = |files: &str| folder.nim(&format!("match {GOOD} {} --games 2 {files}", bad("none")));
+    let play = |files: &str| folder.nim(&format!("match {TWO} --games 2 {files}"));
     for files in ["--records /dev/stdout > f", "--records f > f", "--records f >> f"] {
         play(files).with_status(2).says("the output goes there too");
     }

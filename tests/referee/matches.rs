@@ -3,7 +3,7 @@
 use bouton::game::{Game, Position};
 use serde_json::json;
 
-use super::folder::{Folder, GOOD, bad, column, timeless};
+use super::folder::{Folder, GOOD, TWO, bad, column, timeless};
 
 #[test]
 fn the_dialogue_is_the_documented_one() {
@@ -58,7 +58,7 @@ fn a_record_has_the_figures_of_the_best_line_with_mate_in_plies() {
 #[test]
 fn the_play_decides_who_wins() {
     for (play, winner) in [("misere", "p1"), ("normal", "p2")] {
-        let arguments = format!("{GOOD} {} --openings one.txt --play {play}", bad("none"));
+        let arguments = format!("{TWO} --openings one.txt --play {play}");
         let (_, records) = Folder::new().play(&arguments);
         assert_eq!(column(&records, "winner"), json!([winner, winner]));
         assert_eq!(column(&records, "p1"), json!(["good", "bad"]));
@@ -103,7 +103,7 @@ fn openings_may_be_saved_in_any_way() {
     let folder = Folder::new();
     let games = |content: &[u8]| {
         folder.write("list", content);
-        timeless(folder.play(&format!("{GOOD} {} --openings list", bad("none"))).1)
+        timeless(folder.play(&format!("{TWO} --openings list")).1)
     };
     let clean = games(b"1 2 1\n3 4\n");
     assert_eq!(column(&clean, "heaps"), json!([[1, 2, 1], [1, 2, 1], [3, 4], [3, 4]]));
@@ -116,9 +116,8 @@ fn openings_may_be_saved_in_any_way() {
 
 #[test]
 fn a_finished_opening_is_decided_without_a_go() {
-    let folder = Folder::new();
-    folder.write("list", "\n0 0\n");
-    let (run, records) = folder.play(&format!("{GOOD} {} --openings list", bad("none")));
+    let folder = Folder::with("list", "\n0 0\n");
+    let (run, records) = folder.play(&format!("{TWO} --openings list"));
     run.says("list: line 2: the game is already over");
     assert_eq!(column(&records, "winner"), json!(["p1", "p1"]));
     assert!(!folder.read("heard.none").contains("go"));
@@ -126,8 +125,7 @@ fn a_finished_opening_is_decided_without_a_go() {
 
 #[test]
 fn bad_input_is_named_before_any_engine_starts() {
-    let folder = Folder::new();
-    folder.write("list", "1 2\n\n3 four\n");
+    let folder = Folder::with("list", "1 2\n\n3 four\n");
     folder.write("empty", "# nothing\n");
     for (arguments, cause) in [
         ("--engine --openings list", "list: line 3: 'four'"),
@@ -172,10 +170,9 @@ fn bad_input_is_named_before_any_engine_starts() {
 
 #[test]
 fn a_random_order_plays_each_opening_once_and_follows_the_seed() {
-    let folder = Folder::new();
-    folder.write("list", "1\n2\n3\n4\n5\n6\n7\n8\n");
+    let folder = Folder::with("list", "1\n2\n3\n4\n5\n6\n7\n8\n");
     let order = |flags: &str| -> Vec<u64> {
-        let (_, records) = folder.play(&format!("{GOOD} {} --openings list {flags}", bad("none")));
+        let (_, records) = folder.play(&format!("{TWO} --openings list {flags}"));
         records.iter().step_by(2).map(|record| record["heaps"][0].as_u64().unwrap()).collect()
     };
     let (sequential, mut random) = (order("--order sequential"), order("--order random"));
@@ -236,8 +233,7 @@ fn a_refused_option_refuses_the_match() {
 
 #[test]
 fn a_turn_in_several_heaps_is_sent_checked_and_recorded() {
-    let folder = Folder::new();
-    folder.write("list", "3 3\n");
+    let folder = Folder::with("list", "3 3\n");
     for (said, termination) in [("2:3+1:3", "normal"), ("1:3+2:2", "illegal-move")] {
         let engines = format!("{} {GOOD}", bad(&format!("says {said}")));
         let (_, records) =
@@ -250,7 +246,7 @@ fn a_turn_in_several_heaps_is_sent_checked_and_recorded() {
 
 #[test]
 fn a_log_never_spoils_a_file_of_records() {
-    let (folder, engines) = (Folder::new(), format!("{GOOD} {} --games 2", bad("none")));
+    let (folder, engines) = (Folder::new(), format!("{TWO} --games 2"));
     folder.play(&engines);
     let records = folder.read("games.jsonl");
     folder

@@ -12,8 +12,7 @@ fn a_broken_engine_ends_the_game_with_the_cause() {
 
 #[test]
 fn each_recorded_game_counts_in_a_report() {
-    let folder = Folder::new();
-    folder.write("typed", "2 1\n");
+    let folder = Folder::with("typed", "2 1\n");
     for _ in 0..2 {
         folder.nim("c 1 1 1 --engine 'sh mock.sh' --record mine.jsonl < typed").with_status(0);
     }

@@ -3,19 +3,19 @@
 use serde_json::json;
 
 use super::folder::Folder;
+use crate::common::running::Finished;
 
 /// Files of format 1 must open for ever, so this one is never edited.
 const VERSION_1: &str = include_str!("../data/records-v1.jsonl");
 
-fn holding(content: impl AsRef<[u8]>) -> Folder {
-    let folder = Folder::new();
-    folder.write("in.jsonl", content);
-    folder
+/// Runs `nim report` on a file of this content, which is also its stdin.
+fn report(content: impl AsRef<[u8]>, arguments: &str) -> Finished {
+    Folder::with("in.jsonl", content).nim(&format!("report {arguments} < in.jsonl"))
 }
 
 #[test]
 fn version_1_opens() {
-    let run = holding(VERSION_1).nim("report in.jsonl").with_status(0);
+    let run = report(VERSION_1, "in.jsonl").with_status(0);
     let table = "6 games of misère nim and normal kayles
 
 Engine  Wins  Losses  Score  As p1  As p2  normal  illegal-move  time  crash  stall
@@ -27,7 +27,7 @@ deep against mine: 2 pairs, 1 won, 1 split, 0 lost
 ";
     assert_eq!(run.says("these are 2 matches").stdout, table);
 
-    let summary = holding(VERSION_1).nim("report --json - < in.jsonl").json();
+    let summary = report(VERSION_1, "--json -").json();
     let terminations = json!({"normal": 2, "illegal-move": 1, "time": 1, "crash": 1, "stall": 1});
     assert_eq!([&summary["games"], &summary["terminations"]], [&json!(6), &terminations]);
     let deep = &summary["engines"][0];
@@ -36,25 +36,25 @@ deep against mine: 2 pairs, 1 won, 1 split, 0 lost
 
 #[test]
 fn a_file_may_be_saved_in_any_way() {
-    let report = |content: &[u8]| holding(content).nim("report in.jsonl").with_status(0).stdout;
+    let text = |content: &[u8]| report(content, "in.jsonl").with_status(0).stdout;
     let windows = format!("\u{feff}# games\r\n{}", VERSION_1.replace('\n', "\r\n \r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let reversed = VERSION_1.lines().rev().collect::<Vec<_>>().join("\n");
     for content in [windows.as_bytes(), &utf16, reversed.as_bytes()] {
-        assert_eq!(report(content), report(VERSION_1.as_bytes()));
+        assert_eq!(text(content), text(VERSION_1.as_bytes()));
     }
 }
 
 #[test]
 fn a_torn_last_record_is_passed_over_with_a_warning() {
-    let run = holding(&VERSION_1[..VERSION_1.len() - 9]).nim("report in.jsonl").with_status(0);
+    let run = report(&VERSION_1[..VERSION_1.len() - 9], "in.jsonl").with_status(0);
     run.shows("5 games").says("in.jsonl: line 6: the last record is cut short");
 }
 
 #[test]
 fn an_empty_file_has_no_games() {
-    holding("").nim("report in.jsonl").with_status(0).shows("No games.");
-    assert_eq!(holding("").nim("report in.jsonl --json").json()["games"], 0);
+    report("", "in.jsonl").with_status(0).shows("No games.");
+    assert_eq!(report("", "in.jsonl --json").json()["games"], 0);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_record_that_is_wrong_is_named_by_its_line() {
         (r#""heaps":[4],"#, "", "line 5: not a game record: missing field `heaps`"),
         (r#""format":1"#, r#""format":2"#, "line 1: the record has format 2"),
     ] {
-        let run = holding(VERSION_1.replace(right, wrong)).nim("report in.jsonl").with_status(2);
+        let run = report(VERSION_1.replace(right, wrong), "in.jsonl").with_status(2);
         assert_eq!(run.says(cause).stdout, "");
     }
     Folder::new().nim("report absent").with_status(2).says("cannot open absent");

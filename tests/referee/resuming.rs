@@ -3,7 +3,7 @@
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-use super::folder::{Folder, GOOD, bad, column, mocks, timeless};
+use super::folder::{Folder, GOOD, TWO, bad, column, mocks, timeless};
 use crate::common::running::wait_until;
 
 #[test]
@@ -28,7 +28,7 @@ fn a_killed_match_resumes_with_each_game_played_once() {
 #[test]
 fn a_file_may_be_cut_anywhere() {
     let folder = Folder::new();
-    let arguments = format!("{GOOD} {} --openings one.txt --games 3", bad("none"));
+    let arguments = format!("{TWO} --openings one.txt --games 3");
     let expected = timeless(folder.play(&arguments).1);
     let whole = folder.read("games.jsonl");
     let line = whole.find('\n').unwrap();
@@ -44,7 +44,7 @@ fn a_file_may_be_cut_anywhere() {
 #[test]
 fn resuming_fills_holes_and_lengthens_a_match() {
     let folder = Folder::new();
-    let engines = format!("{GOOD} {}", bad("none"));
+    let engines = TWO.to_owned();
     let (_, records) = folder.play(&format!("{engines} --games 4"));
     folder.write("out.jsonl", format!("{}\n{}\n", records[3], records[0]));
     folder.nim(&format!("match {engines} --games 6 --records out.jsonl --resume")).with_status(0);
@@ -79,7 +79,7 @@ fn a_file_of_something_else_is_refused_and_untouched() {
     let folder = Folder::new();
     for content in ["my notes", "{\"mine\": 1", "{\"format\":2}", "\u{1}\u{2}\n"] {
         folder.write("mine", content);
-        let run = folder.nim(&format!("match {GOOD} {} --records mine --resume", bad("none")));
+        let run = folder.nim(&format!("match {TWO} --records mine --resume"));
         run.with_status(2).says("mine: line 1: ");
         assert_eq!(folder.read("mine"), content);
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::folder::{Folder, column, timeless};
+use super::folder::{Folder, column, fields, timeless};
 
 /// A folder whose mock engine is only in `class` and `class/sub`.
 fn class() -> Folder {
@@ -43,10 +43,7 @@ fn a_roster_resumes_from_any_folder_and_mixes_with_other_engines() {
     folder.write("class/roster.csv", "name,cmd,args,depth\na,sh,mock.sh,\nb,sh,mock.sh,2.0\n");
     let arguments = "match --engine name=ours --each depth=1 --games 2 --resume --json";
     let first = folder.nim(&format!("{arguments} --roster class/roster.csv --records out")).quiet();
-    assert_eq!(
-        column(first.json()["engines"].as_array().unwrap(), "name"),
-        json!(["ours", "a", "b"])
-    );
+    assert_eq!(fields(&first.json()["engines"], "name"), json!(["ours", "a", "b"]));
     assert!(
         ["go depth 1", "go depth 2"].iter().all(|go| folder.read("class/heard.none").contains(go))
     );
@@ -94,8 +91,8 @@ fn a_row_that_names_no_engine_never_plays_as_ours() {
 
 #[test]
 fn an_absent_entry_has_a_row_and_a_reason() {
-    let folder = Folder::new();
-    folder.write("r", "name,cmd,arg\nada,sh,mock.sh\nabsent,,\nours,Builtin,\nTotal,,\n");
+    let folder =
+        Folder::with("r", "name,cmd,arg\nada,sh,mock.sh\nabsent,,\nours,Builtin,\nTotal,,\n");
     let (run, _) = folder.play("--roster r --games 2 --skip-broken --csv");
     let rows = run.lines();
     assert!(rows[1].starts_with("1,ours,2,") && rows[1].ends_with(",1,0,ok"), "{rows:?}");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::folder::{Folder, GOOD, bad, column};
+use super::folder::{Folder, TWO, column};
 
 const IN_THREE: &str = "n -> a, b, n-a-b for a in 1..n for b in 1..n-a-1";
 const FIBONACCI: &str = "(n, m) -> (n-k, 2*k) for k in 1..min(n, m)";
@@ -36,8 +36,7 @@ fn they_are_played_recorded_resumed_and_judged() {
 #[test]
 fn a_split_in_three_and_a_heap_that_grows_are_recorded_as_they_are_written() {
     for (game, opening, turn) in [(IN_THREE, "3", "1:0:1:1"), (FIBONACCI, "7 2", "1:2+2=4")] {
-        let folder = Folder::new();
-        folder.write("list", opening);
+        let folder = Folder::with("list", opening);
         let flags = format!("--game '{game}' --play normal --openings list");
         let (_, records) = folder.play(&format!("--engine --engine --each depth=30 {flags}"));
         assert_eq!(records[0]["moves"][0]["move"], turn);
@@ -55,7 +54,7 @@ fn our_engine_passes_the_checks_in_them() {
 
 #[test]
 fn a_faulty_rule_gives_an_error_and_no_result() {
-    let (folder, mocks) = (Folder::new(), format!("{GOOD} {}", bad("none")));
+    let (folder, mocks) = (Folder::new(), TWO.to_owned());
     folder.write("list", "5\n");
     for (game, cause) in [
         ("n -> n-1 if 6 // (n-3) != 0", "zero"),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::folder::{Folder, GOOD, bad};
+use super::folder::{Folder, GOOD, TWO, bad};
 
 #[test]
 fn a_sweep_has_no_nan_and_ends_an_sprt() {
@@ -25,7 +25,7 @@ fn a_sweep_has_no_nan_and_ends_an_sprt() {
 
 #[test]
 fn splitting_every_pair_ends_an_sprt() {
-    let (run, _) = Folder::new().play(&format!("{GOOD} {} --sprt elo1=100", bad("none")));
+    let (run, _) = Folder::new().play(&format!("{TWO} --sprt elo1=100"));
     run.quiet().shows("Elo +0.0 ± ").shows("superiority 50.0%").shows("H0 accepted");
 }
 
@@ -48,16 +48,14 @@ fn one_pair_that_is_played_over_and_over_decides_nothing() {
 
 #[test]
 fn every_listed_opening_is_played_before_the_match_gives_up() {
-    let folder = Folder::new();
-    folder.write("list", "1 2\n".repeat(30) + "1 3\n");
+    let folder = Folder::with("list", "1 2\n".repeat(30) + "1 3\n");
     let (run, _) = folder.play(&format!("{GOOD} {} --openings list --sprt", bad("says 0:0")));
     run.says("it needs more openings").shows("after 2 pairs\n  Undecided");
 }
 
 #[test]
 fn the_weaker_of_two_engines_is_not_accepted_from_one_opening() {
-    let folder = Folder::new();
-    folder.write("f", "1 2 1 7\n");
+    let folder = Folder::with("f", "1 2 1 7\n");
     let engines = "--engine option.Skill=50 --engine option.Skill=80 --each depth=1";
     let (run, _) = folder.play(&format!("{engines} --openings f --sprt --json"));
     assert_eq!(run.says("more openings").json()["sprt"]["result"], "undecided");

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::folder::{Folder, bad, column, mocks};
+use super::folder::{Folder, bad, column, fields, mocks};
 
 /// A folder whose `games.jsonl` has `last` losing every game by an illegal move.
 fn tournament() -> Folder {
-    let folder = Folder::new();
-    folder.write("list", "1 2 1\n3 3\n");
+    let folder = Folder::with("list", "1 2 1\n3 3\n");
     let engines = format!(
         "{} name=last {} --engine name=best depth=1",
         bad("says 9:9"),
@@ -84,7 +83,7 @@ fn an_author_gets_the_part_of_one_engine() {
 
     let part =
         folder.nim("report games.jsonl --engine =1+1 --blunders --think 60 --json").quiet().json();
-    let names = |field: &str| column(part[field].as_array().unwrap(), "name");
+    let names = |field: &str| fields(&part[field], "name");
     assert_eq!(
         [names("engines"), names("blunders"), names("forfeits")],
         [json!(["=1+1"]), json!(["=1+1"]), json!([])]

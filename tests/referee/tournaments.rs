@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::folder::{Folder, bad, column, mocks};
+use super::folder::{Folder, bad, fields, mocks};
 
 #[test]
 fn in_a_gauntlet_the_seeds_meet_each_of_the_rest() {
@@ -40,10 +40,9 @@ fn broken_entries_can_be_left_out() {
     let (folder, arguments) = (Folder::new(), with_broken_entries() + " --skip-broken");
     let (run, records) = folder.play(&format!("{arguments} --json"));
     let summary = run.says("lost: cannot start").json();
-    let list = |field: &str| summary[field].as_array().unwrap();
-    assert_eq!(column(list("excluded"), "name"), json!(["lost", "bad", "typo"]));
-    assert!(list("excluded")[1]["reason"].as_str().unwrap().ends_with("no licence file"));
-    assert_eq!((column(list("engines"), "name"), records.len()), (json!(["a", "b", "c"]), 6));
+    assert_eq!(fields(&summary["excluded"], "name"), json!(["lost", "bad", "typo"]));
+    assert!(summary["excluded"][1]["reason"].as_str().unwrap().ends_with("no licence file"));
+    assert_eq!((fields(&summary["engines"], "name"), records.len()), (json!(["a", "b", "c"]), 6));
     folder.nim("report games.jsonl").quiet();
     folder.play(&arguments).0.shows("\nlost was left out: cannot start './absent'");
 }
