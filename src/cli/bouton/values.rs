@@ -146,10 +146,7 @@ fn print_b_file(
         text.clear();
         values.for_each(batch, |value| {
             text.extend_from_slice(&heap);
-            match u64::try_from(value) {
-                Ok(value) => text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
-                Err(_) => text.extend(value.to_string().bytes()),
-            }
+            push_digits(&mut text, value);
             text.push(b'\n');
             for digit in heap.iter_mut().rev().skip(1) {
                 if *digit < b'9' {
@@ -165,6 +162,18 @@ fn print_b_file(
         }
         Ok(io::stdout().write_all(&text)?)
     })
+}
+
+/// For the short numbers that nim-values mostly are, this is quicker than `itoa`.
+#[inline]
+fn push_digits(text: &mut Vec<u8>, value: u128) {
+    let Ok(mut value) = u64::try_from(value) else { return text.extend(value.to_string().bytes()) };
+    let start = text.len();
+    while value > 0 || text.len() == start {
+        text.push(b'0' + (value % 10) as u8);
+        value /= 10;
+    }
+    text[start..].reverse();
 }
 
 /// The list is written as it is computed, since it may be longer than memory holds.
