@@ -555,6 +555,12 @@ fn a_window_needs_no_list_of_its_moves() {
 }
 
 #[test]
+fn a_huge_heap_that_can_only_be_taken_whole_has_its_move_at_once() {
+    let (whole, position) = (game("n -> 0 if n > 0"), Position::from(vec![u64::MAX]));
+    assert!(whole.turns(&position).map(|turn| turn.to_string()).eq([format!("1:{}", u64::MAX)]));
+}
+
+#[test]
 fn work_on_a_rule_ends_at_its_deadline() {
     let any_divisor = "n -> n-k for k in 1..n if gcd(n, k) > 1";
     for (rule, heaps) in [(HALF, "200000000"), (any_divisor, "100000"), (WYTHOFF, "900 950 1000")] {
