@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{CHECKPOINT_SIGNATURE, open_locked, standard_stream_of};
 use crate::app::program::{Failure, parse_seconds, signals};
-use crate::game::{Game, Rules, quoted};
+use crate::game::{Game, Rules};
+use crate::text::quoted;
 
 /// It must be raised whenever the layout of the file, or of any command's body, changes.
 const FORMAT: u32 = 1;

@@ -17,7 +17,7 @@ use same_file::Handle;
 
 use crate::app::program::json_line;
 use crate::app::record::{ReadError, Record, RecordReader, StoredRecord};
-use crate::game::{decode, escape_controls};
+use crate::text::{decode, escape_controls};
 
 /// How a checkpoint begins.
 pub(super) const CHECKPOINT_SIGNATURE: &str = "bouton checkpoint ";

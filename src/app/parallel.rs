@@ -12,8 +12,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use crate::app::program::Failure;
-use crate::game::{InputError, quoted};
 use crate::search::random::mix;
+use crate::text::{InputError, quoted};
 
 /// A running hash that is the same on every machine and in every version, unlike those of `std`.
 /// A list goes in after its length, so that no two inputs run together.

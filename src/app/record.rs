@@ -12,11 +12,9 @@ use serde_json::Value;
 use serde_with::{As, DisplayFromStr, FromInto, skip_serializing_none};
 
 use crate::app::protocol::{Info, Score};
-use crate::game::{
-    Decoded, Game, InputError, LineError, Lines, Play, Player, Position, Rules, Turn, Undo, decode,
-    escape_controls, quoted,
-};
+use crate::game::{Game, Play, Player, Position, Rules, Turn, Undo};
 use crate::search::Outcome;
+use crate::text::{Decoded, InputError, LineError, Lines, decode, escape_controls, quoted};
 
 /// The most bytes in a record, which holds the longest game that a match allows.
 const MAX_RECORD: usize = 64 << 20;

@@ -39,4 +39,3 @@ pub(crate) use sum::{Part, Sum};
 pub use turn::{Cut, Move, Rest, Turn, Turns};
 
 pub use crate::search::random::Random;
-pub use crate::text::*;

@@ -10,10 +10,11 @@ use serde::Serialize;
 pub use table::Table;
 
 use crate::collections::Stack;
-use crate::game::{Game, Play, Position, Rules, pluralize, with_commas};
+use crate::game::{Game, Play, Position, Rules};
 use crate::games::rule_text::{Conjecture, Contents, DenseTable};
 use crate::search::{Budget, Halt, Limits, Outcome};
 use crate::solver::{Eval, Solver};
+use crate::text::{pluralize, with_commas};
 use crate::theory::check_room;
 use crate::tree::TreeError;
 

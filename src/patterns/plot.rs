@@ -4,7 +4,8 @@
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
-use crate::game::{Game, with_commas};
+use crate::game::Game;
+use crate::text::with_commas;
 use crate::theory::values::NimValues;
 use crate::tree::svg::{self, Style};
 

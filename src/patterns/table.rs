@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Positions, Quantity};
-use crate::game::{Position, Rules, with_commas};
+use crate::game::{Position, Rules};
 use crate::search::{Halt, Limits, Outcome};
 use crate::solver::Solver;
+use crate::text::with_commas;
 use crate::theory::check_room;
 use crate::tree::TreeError;
 use crate::tree::layout::CHARACTER_WIDTH;

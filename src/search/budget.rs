@@ -138,7 +138,7 @@ pub enum Progress {
 /// let limits = Limits::default();
 /// assert_eq!(values.reach(1000, &limits), Ok(()));
 /// assert_eq!(values.reach(u64::MAX, Budget::from(&limits).with_work(1000)), Err(Halt::Work));
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 pub struct Budget<'a> {
     limits: &'a Limits,

@@ -17,7 +17,7 @@ use crate::search::{DecidedBy, Limits, Progress};
 /// let mut engine = Engine::new(Rules::default());
 /// let best = engine.go(&"1 2 1".parse()?, &limits, Request::default(), &mut |_| (), &|_| ());
 /// assert_eq!(best.turn, Some("2:1".parse()?));
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 #[derive(Debug)]
 pub struct Engine {

@@ -24,10 +24,11 @@ pub use reasons::{Columns, Reason, Reply};
 use sieve::SieveSearch;
 pub use solution::{Eval, Request, Solution, WinningMoves};
 
-use crate::game::{InputError, Play, Position, Rules};
+use crate::game::{Play, Position, Rules};
 use crate::search::word_io::{self, damaged};
 pub use crate::search::{DecidedBy, Progress};
 use crate::search::{Limits, Outcome, Threads, TranspositionTable};
+use crate::text::InputError;
 use crate::theory::quotient::Quotient;
 use crate::theory::{Theory, TurnList};
 
@@ -45,7 +46,7 @@ use crate::theory::{Theory, TurnList};
 /// let mut solver = Solver::new(Rules { game: "nim".parse()?, play: Play::Normal });
 /// let solution = solver.solve(&"3 5".parse()?, &Limits::default(), &mut |_progress| ());
 /// assert_eq!(solution.best, Some("2:2".parse()?));
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 pub struct Solver {
     rules: Rules,

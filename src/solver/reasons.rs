@@ -9,8 +9,9 @@ use std::fmt::{self, Write};
 use rustc_hash::FxHashSet;
 
 use super::{DecidedBy, Solution, Solver};
-use crate::game::{Formula, Part, Play, Position, Theorem, Turn, join_list, pluralize};
+use crate::game::{Formula, Part, Play, Position, Theorem, Turn};
 use crate::search::{Limits, Outcome};
+use crate::text::{join_list, pluralize};
 use crate::theory::Theory;
 use crate::theory::quotient::Quotient;
 
@@ -156,7 +157,7 @@ impl Solver {
     /// assert_eq!(reason.columns[0].ones, [2, 1, 2]);
     /// assert_eq!(reason.columns[1].title, "After 1:2");
     /// assert_eq!(reason.columns[1].ones, [2, 0, 2]);
-    /// # Ok::<(), bouton::game::InputError>(())
+    /// # Ok::<(), bouton::text::InputError>(())
     /// ```
     pub fn reason(&mut self, position: &Position, turn: Option<&Turn>, limits: &Limits) -> Reason {
         let game = self.rules.game.clone();

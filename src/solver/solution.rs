@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::game::{InputError, Turn, quoted};
+use crate::game::Turn;
 use crate::search::{DecidedBy, Halt, Limits, Outcome};
+use crate::text::{InputError, quoted};
 
 /// What judges a position that is not searched to its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]

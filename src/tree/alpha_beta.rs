@@ -14,7 +14,7 @@
 
 use super::nodes::{Edge, NodeKind, Tree, Window};
 use crate::collections::Stack;
-use crate::game::pluralize;
+use crate::text::pluralize;
 
 /// One thing that alpha-beta does, with the state of its node afterwards.
 #[derive(Clone, Debug, PartialEq, Eq)]

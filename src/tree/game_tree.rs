@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use super::builder::{Builder, TreeError};
 use super::nodes::{Edge, Leaves, Node, NodeKind, Pruning, Tree, TreeOptions, position_in_rules};
 use crate::collections::Stack;
-use crate::game::{Game, Position, Random, Rules, Turns, capital, pluralize};
+use crate::game::{Game, Position, Random, Rules, Turns};
 use crate::search::{Halt, Limits};
 use crate::solver::Solver;
+use crate::text::{capital, pluralize};
 
 /// A random leaf has a value from 1 to this.
 const MAX_RANDOM_VALUE: u64 = 20;

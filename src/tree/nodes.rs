@@ -9,8 +9,9 @@ use std::str::FromStr;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::game::{Game, InputError, Position, Rules, Turn, quoted, words};
+use crate::game::{Game, Position, Rules, Turn};
 use crate::search::State;
+use crate::text::{InputError, quoted, words};
 
 /// The size past which a tree is refused, unless another is asked for.
 pub const MAX_NODES: u64 = 1_000_000;

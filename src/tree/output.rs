@@ -7,8 +7,8 @@ use super::nodes::{Node, NodeKind, NodeState, Tree};
 use super::picture::Picture;
 use super::{svg, tikz};
 use crate::collections::Stack;
-use crate::game::wrapped;
 use crate::search::Limits;
+use crate::text::wrapped;
 
 /// Deeper lines of text say their ply and are indented no further, so their length stays bounded.
 const MAX_INDENT: usize = 32;

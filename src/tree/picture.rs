@@ -6,8 +6,8 @@ use super::layout::{
     CHARACTER_WIDTH, Curve, LINE_HEIGHT, Layout, Placed, Point, Rectangle, text_width, times,
 };
 use super::nodes::{Node, NodeKind, NodeState, Tree};
-use crate::game::wrapped;
 use crate::search::{Halt, Limits};
+use crate::text::wrapped;
 
 pub const MARGIN: i64 = 20;
 /// The distance between the lines of the notes.

@@ -6,7 +6,7 @@ use super::builder::TreeError;
 use super::layout::{Curve, Point, Rectangle};
 use super::nodes::NodeState;
 use super::picture::{Canvas, Emphasis, Font, Paint, Picture};
-use crate::game::with_commas;
+use crate::text::with_commas;
 
 /// A wider upright tree would shrink too far between the margins of a LaTeX page.
 pub const MAX_UPRIGHT_WIDTH: i64 = 680;

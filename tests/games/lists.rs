@@ -2,7 +2,8 @@
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
-use bouton::game::{LineError, PositionList, Table, decode};
+use bouton::game::PositionList;
+use bouton::text::{LineError, Table, decode};
 
 /// Each position or error, when the input arrives `piece` bytes at a time.
 fn read_in_pieces(bytes: &[u8], piece: usize) -> Vec<String> {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
-use bouton::game::{Game, InputError, Move, Play, Position, Rest};
+use bouton::game::{Game, Move, Play, Position, Rest};
+use bouton::text::InputError;
 
 use super::game;
 use crate::common::program::bouton;

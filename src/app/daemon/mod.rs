@@ -28,7 +28,8 @@ use worker::{Tokens, Worker};
 
 use crate::app::protocol::{Command, Go, ParseError, Query, Reply, Topic};
 use crate::collections::Queue;
-use crate::game::{LineError, Lines, Position, Rules, Turn, escape_controls};
+use crate::game::{Position, Rules, Turn};
+use crate::text::{LineError, Lines, escape_controls};
 
 /// How long `quit` gives the commands before it to finish.
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);

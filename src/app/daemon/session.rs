@@ -6,11 +6,9 @@ use itertools::Itertools;
 
 use crate::app::protocol::{Command, Dialect, Info, ParseError, Query, Reply, Topic};
 use crate::collections::Stack;
-use crate::game::{
-    Game, IllegalTurn, InputError, Player, Position, Rules, Turn, Undo, escape_controls, join_list,
-    parse_number, quoted,
-};
+use crate::game::{Game, IllegalTurn, Player, Position, Rules, Turn, Undo};
 use crate::solver::{Engine, Solver};
+use crate::text::{InputError, escape_controls, join_list, parse_number, quoted};
 
 /// The most moves that `movelist`, `perft` and `query winning` list.
 pub(super) const MAX_LISTED: usize = 1_000_000;

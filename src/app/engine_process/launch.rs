@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use crate::app::protocol::Dialect;
-use crate::game::{escape_controls, quoted};
+use crate::text::{escape_controls, quoted};
 
 static BUILTIN_COMMAND: OnceLock<(PathBuf, Vec<OsString>)> = OnceLock::new();
 

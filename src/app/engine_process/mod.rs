@@ -19,7 +19,8 @@ use crate::app::protocol::{
     Command, DecidedBy, Dialect, Go, Info, ParseError, Reply, Score, Topic,
 };
 use crate::app::record::Termination;
-use crate::game::{Player, Position, Rules, Turn, escape_controls, join_list, quoted};
+use crate::game::{Player, Position, Rules, Turn};
+use crate::text::{escape_controls, join_list, quoted};
 
 /// The least time that an engine has for its handshake, however short its timeout.
 pub(crate) const MIN_TIME_TO_START: Duration = Duration::from_secs(2);

@@ -17,7 +17,7 @@ use threaded::Pipes;
 
 use crate::app::program::signals;
 use crate::collections::Queue;
-use crate::game::{LineSplitter, escape_controls};
+use crate::text::{LineSplitter, escape_controls};
 
 /// How long a program has to exit after `quit`, or to finish its stderr after closing its stdout.
 pub(super) const TIME_TO_EXIT: Duration = Duration::from_millis(500);

@@ -3,9 +3,8 @@
 
 use itertools::Itertools;
 
-use crate::game::{
-    Game, InputError, Move, Position, Rest, Sum, Turn, is_grouped, parse_number, quoted,
-};
+use crate::game::{Game, Move, Position, Rest, Sum, Turn};
+use crate::text::{InputError, is_grouped, parse_number, quoted};
 
 /// The most moves, over all the turns of a position, that are listed.
 const MAX_LISTED_MOVES: usize = 20_000;

@@ -3,7 +3,8 @@
 
 use super::moves;
 use crate::app::protocol::{DecidedBy, Info, Score};
-use crate::game::{Game, Play, Position, Rules, Sum, Turn, capital, pluralize_grouped};
+use crate::game::{Game, Play, Position, Rules, Sum, Turn};
+use crate::text::{capital, pluralize_grouped};
 
 /// The verbs of an instruction that are known to take a plain `s` in the third person.
 const VERBS: [&str; 4] = ["take", "split", "move", "make"];

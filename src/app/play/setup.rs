@@ -3,10 +3,11 @@
 use std::str::FromStr;
 
 use super::moves;
-use crate::game::{Game, InputError, Player, Position, Rules, parse_number, quoted};
+use crate::game::{Game, Player, Position, Rules};
 use crate::games::read_position;
 use crate::search::random::Random;
 use crate::solver::Eval;
+use crate::text::{InputError, parse_number, quoted};
 
 /// The skill of an engine that never errs on purpose.
 const BEST_SKILL: u64 = 100;

@@ -18,8 +18,8 @@ use itertools::Itertools;
 pub(crate) use work::parse_seconds;
 pub use work::{ProgressBar, Work, WorkArgs};
 
-use crate::game::{escape_controls, is_control_code, join_list, quoted};
 use crate::search::Halt;
+use crate::text::{escape_controls, is_control_code, join_list, quoted};
 
 /// Runs `body` on the parsed `args`. It also gets the description of the command line, under the
 /// name that the program was run by, for completions and manual pages.

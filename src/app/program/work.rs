@@ -10,8 +10,8 @@ use indicatif::{ProgressDrawTarget, ProgressStyle};
 
 use super::signals::{self, Exit};
 use super::{Failure, warn};
-use crate::game::quoted;
 use crate::search::Limits;
+use crate::text::quoted;
 
 /// The flags of every subcommand that may take long.
 #[derive(Clone, Debug, clap::Args)]

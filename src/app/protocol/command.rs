@@ -13,9 +13,10 @@ use super::{
     Dialect, ParseError, Parsed, Topic, a_move, expected, failure, keyword, lower_word,
     text_before, value, whole_line, word, write_field, write_moves,
 };
-use crate::game::{Game, Player, Position, Turn, join_list, parse_number, quoted};
+use crate::game::{Game, Player, Position, Turn};
 use crate::games::read_sum;
 use crate::search::Limits;
+use crate::text::{join_list, parse_number, quoted};
 
 /// A line from the client.
 #[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]

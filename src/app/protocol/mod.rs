@@ -17,8 +17,9 @@ use nom::multi::many0_count;
 use nom::{Finish, IResult, Parser};
 pub use reply::{Info, Reply, Score};
 
-use crate::game::{InputError, Turn, quoted};
+use crate::game::Turn;
 pub use crate::search::DecidedBy;
+use crate::text::{InputError, quoted};
 
 /// Which protocol's words are spoken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]

@@ -15,7 +15,8 @@ use super::schedule::Openings;
 use crate::app::engine_process::{EngineError, EngineProcess, Launch};
 use crate::app::program::{Failure, signals};
 use crate::app::protocol::{Command, Go, Query, Reply};
-use crate::game::{Game, Player, Position, Rules, Turn, escape_controls, quoted};
+use crate::game::{Game, Player, Position, Rules, Turn};
+use crate::text::{escape_controls, quoted};
 
 /// How long an engine is watched for what it must not send.
 const WATCH: Duration = Duration::from_millis(100);

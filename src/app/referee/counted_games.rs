@@ -20,7 +20,7 @@ use super::schedule::{Match, pairings, round_of};
 use crate::app::files::Recorder;
 use crate::app::program::warn;
 use crate::app::record::{Entries, Lineup, Record, Records};
-use crate::game::{escape_controls, join_list, pluralize, quoted};
+use crate::text::{escape_controls, join_list, pluralize, quoted};
 
 /// A hash for use within this process.
 pub(super) fn hash(value: impl Hash) -> u64 {

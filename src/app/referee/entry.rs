@@ -17,7 +17,7 @@ use crate::app::files::open_input;
 use crate::app::parallel::Fingerprint;
 use crate::app::record::{Excluded, Termination};
 use crate::collections::Queue;
-use crate::game::{Table, escape_controls, parse_number, quoted};
+use crate::text::{Table, escape_controls, parse_number, quoted};
 
 const KEYS: &str =
     "name, cmd, arg, args, dir, depth, nodes, st, tc, timemargin, timeout, proto, fen";

@@ -9,7 +9,8 @@ use crate::app::engine_process::{EngineError, EngineProcess};
 use crate::app::program::{Failure, parse_seconds};
 use crate::app::protocol::Go;
 use crate::app::record::{Ply, Record, Termination};
-use crate::game::{Game, IllegalTurn, Player, Position, Turn, quoted};
+use crate::game::{Game, IllegalTurn, Player, Position, Turn};
+use crate::text::quoted;
 
 /// The most moves in a game. Each is sent with all those before it, so there must be an end.
 const MAX_PLIES: usize = 200_000;

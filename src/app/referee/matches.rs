@@ -23,7 +23,8 @@ use crate::app::files::open_log;
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar, warn};
 use crate::app::record::{Excluded, Record, Termination};
-use crate::game::{Player, Rules, escape_controls, pluralize, quoted};
+use crate::game::{Player, Rules};
+use crate::text::{escape_controls, pluralize, quoted};
 
 /// When stderr is no terminal, the score is first printed after this long. The wait then doubles.
 const FIRST_SCORE_INTERVAL: Duration = Duration::from_secs(10);

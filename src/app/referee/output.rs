@@ -11,7 +11,7 @@ use super::feedback::{Blunder, Blunders, Forfeit, Forfeits, Moment};
 use super::results::{PairingResult, Standing, Summary, WinsAndLosses};
 use crate::app::program::{json_line, output_width};
 use crate::app::record::{Excluded, Termination};
-use crate::game::{escape_controls, join_list, pluralize};
+use crate::text::{escape_controls, join_list, pluralize};
 
 /// The width of the output when it is no terminal.
 const DEFAULT_WIDTH: usize = 100;

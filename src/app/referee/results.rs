@@ -15,7 +15,8 @@ use super::feedback::{Blunders, Feedback, Forfeits};
 use super::statistics::{Elo, HeadToHead, OPENING_BUCKETS, Sprt, fit_ratings};
 use crate::app::program::warn;
 use crate::app::record::{Excluded, Lineup, Record, Termination};
-use crate::game::{Player, escape_controls, join_list, quoted};
+use crate::game::Player;
+use crate::text::{escape_controls, join_list, quoted};
 
 /// The results of a match or a report, which are also its JSON.
 #[skip_serializing_none]

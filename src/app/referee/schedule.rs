@@ -21,8 +21,9 @@ use crate::app::files::open_input;
 use crate::app::parallel::{Fingerprint, Shard};
 use crate::app::program::warn;
 use crate::app::record::{Excluded, Lineup};
-use crate::game::{Game, Position, PositionList, Rules, pluralize};
+use crate::game::{Game, Position, PositionList, Rules};
 use crate::search::random::Random;
+use crate::text::pluralize;
 
 /// How many games two engines play on end. A change of opponent starts a new process, and so it
 /// should be rare, but a long tournament should still advance evenly.

@@ -14,7 +14,7 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::entry::key_and_value;
-use crate::game::{pluralize, quoted};
+use crate::text::{pluralize, quoted};
 
 /// The chance left beyond each end of the interval.
 const TAIL: f64 = 0.025;

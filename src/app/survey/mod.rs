@@ -14,7 +14,8 @@ pub use report::Report;
 use rustc_hash::FxHashSet;
 
 use crate::app::parallel::Fingerprint;
-use crate::game::{Game, LineError, Lines, Table};
+use crate::game::Game;
+use crate::text::{LineError, Lines, Table};
 
 /// The most bytes in a line of a list.
 const MAX_LINE: usize = 1 << 20;

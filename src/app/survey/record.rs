@@ -11,8 +11,9 @@ use serde_with::{As, DisplayFromStr};
 
 use crate::app::parallel::Fingerprint;
 use crate::app::record::StoredRecord;
-use crate::game::{Game, InputError, Play, with_commas};
+use crate::game::{Game, Play};
 use crate::search::{Budget, Halt};
+use crate::text::{InputError, with_commas};
 use crate::theory::quotient::{Quotient, QuotientBuilder};
 use crate::theory::values::NimValues;
 use crate::theory::verify::last_heap_of_proof;

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use super::record::{Figures, SurveyRecord, SurveyResult};
 use crate::app::program::warn;
 use crate::app::record::{ReadError, RecordReader};
-use crate::game::{Game, Play, pluralize, with_commas};
+use crate::game::{Game, Play};
+use crate::text::{pluralize, with_commas};
 
 const CSV_COLUMNS: &str = "game,play,result,order,p_size,preperiod,period,saltus,heap,solution";
 

@@ -12,7 +12,7 @@ use crate::app::play::hint::{BinaryTable, Row};
 use crate::app::play::session::History;
 use crate::app::play::{moves, sentences};
 use crate::app::program::Failure;
-use crate::game::{LineError, Lines, escape_controls, pluralize, wrapped};
+use crate::text::{LineError, Lines, escape_controls, pluralize, wrapped};
 
 const PROMPT: &str = "Your move: ";
 /// The most bytes of a line that are read. No move is near that long.

@@ -4,9 +4,10 @@ use anyhow::{Context, ensure};
 use clap::builder::{ValueParser, ValueParserFactory};
 
 use crate::app::program::{Failure, Work, WorkArgs, warn};
-use crate::game::{Game, InputError, Play, Position, Rules, parse_number};
+use crate::game::{Game, Play, Position, Rules};
 use crate::games::read_position;
 use crate::solver::{Eval, Solver};
+use crate::text::{InputError, parse_number};
 
 /// The mebibytes for searched positions, unless `--hash` is given.
 pub const DEFAULT_HASH: usize = 64;

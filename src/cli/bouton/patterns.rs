@@ -9,9 +9,10 @@ use itertools::Itertools;
 use super::arguments::{Setup, whole_number};
 use super::trees::refusal;
 use crate::app::program::{Failure, json_line};
-use crate::game::{Position, pluralize, with_commas};
+use crate::game::Position;
 use crate::games::rule_text::{Conjecture, heap_count};
 use crate::patterns::{Counterexample, Positions, Quantity, Table};
+use crate::text::{pluralize, with_commas};
 
 /// Show who wins each position of two heaps, or list the lost positions of more
 #[derive(Debug, clap::Args)]

@@ -17,10 +17,11 @@ use super::arguments::{DEFAULT_HASH, Setup, whole_number};
 use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
 use crate::app::files::{BackgroundReader, input_name};
 use crate::app::program::{Failure, Work, warn};
-use crate::game::{Game, LineError, Position, PositionList, Rules, decode, pluralize};
+use crate::game::{Game, Position, PositionList, Rules};
 use crate::games::read_sum;
 use crate::search::{DecidedBy, Limits, Outcome};
 use crate::solver::{Eval, Solution, Solver, WinningMoves};
+use crate::text::{LineError, decode, pluralize};
 
 /// The most winning moves that `--all` lists.
 const MAX_MOVES: usize = 1000;

@@ -16,8 +16,9 @@ use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar, Work, WorkArgs, json_line};
 use crate::app::survey::record::{MAX_HEAP, SurveyLimits, record_of};
 use crate::app::survey::{Games, Report, SurveyRecord, key_of, octal_games, read_games};
-use crate::game::{Game, Play, pluralize, with_commas};
+use crate::game::{Game, Play};
 use crate::search::Halt;
+use crate::text::{pluralize, with_commas};
 
 /// Solve many games, and write a line of JSON for each
 ///

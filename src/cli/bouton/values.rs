@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 use super::arguments::{HeapGameArg, TIME_RAN_OUT, whole_number};
 use crate::app::program::{Failure, Work, WorkArgs};
-use crate::game::{Game, join_list};
+use crate::game::Game;
 use crate::patterns::plot;
 use crate::search::{Budget, Halt, Progress};
+use crate::text::join_list;
 use crate::theory::values::NimValues;
 
 /// The work between two batches at the most, so that a reader has the first lines soon.

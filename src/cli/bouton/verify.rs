@@ -20,8 +20,9 @@ use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar};
 use crate::app::record::{ReadError, RecordReader};
 use crate::app::survey::record::{self, Figures, SurveyRecord, SurveyResult};
-use crate::game::{Game, LineError, Lines, Period, escape_controls, pluralize};
+use crate::game::{Game, Period};
 use crate::search::Budget;
+use crate::text::{LineError, Lines, escape_controls, pluralize};
 use crate::theory::values::NimValues;
 use crate::theory::verify::{self, Certificate, Rejection};
 

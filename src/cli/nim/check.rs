@@ -10,7 +10,8 @@ use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, json_line};
 use crate::app::protocol::Dialect;
 use crate::app::referee::{CheckResult, check_engine, needs_fen, positive_seconds};
-use crate::game::{Game, Play, Rules, pluralize};
+use crate::game::{Game, Play, Rules};
+use crate::text::pluralize;
 
 const EXAMPLES: &str = "\
 Examples:

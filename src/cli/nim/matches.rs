@@ -14,7 +14,8 @@ use crate::app::program::{Failure, signals};
 use crate::app::referee::{
     Entry, Match, Openings, OutputArgs, Sprt, positive_seconds, read_roster, run_match,
 };
-use crate::game::{Game, Play, Rules, escape_controls, quoted};
+use crate::game::{Game, Play, Rules};
+use crate::text::{escape_controls, quoted};
 
 const EXAMPLES: &str = "\
 Engine keys:

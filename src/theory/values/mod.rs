@@ -53,7 +53,7 @@ const FIRST_SLICE: u64 = 300_000;
 /// assert_eq!(kayles.reach(u64::MAX, &Limits::default()), Ok(()));
 /// assert_eq!(kayles.period(), Some(Period::new(71, 12)));
 /// assert_eq!(kayles.get(u64::MAX), Some(8));
-/// # Ok::<(), bouton::game::InputError>(())
+/// # Ok::<(), bouton::text::InputError>(())
 /// ```
 #[derive(Debug)]
 pub struct NimValues {

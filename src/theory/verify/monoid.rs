@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use itertools::Itertools;
 
 use super::certificate::{Certificate, Rejection, ensure};
-use crate::game::quoted;
+use crate::text::quoted;
 
 /// The most relations that are applied to one word, in case they go round in a circle.
 const MAX_REWRITES: usize = 10_000;

@@ -4,7 +4,8 @@
 
 use std::io::BufReader;
 
-use bouton::game::{Position, PositionList, decode};
+use bouton::game::{Position, PositionList};
+use bouton::text::decode;
 
 fn read(bytes: &[u8], piece: usize) -> Vec<Result<Position, String>> {
     let list = PositionList::new(BufReader::with_capacity(piece, decode(bytes)));
