@@ -152,7 +152,7 @@ fn are_values<T: Copy + Ord + Default>(values: &[T], max: T) -> bool {
 pub struct SavedValues<'a>(Saved<'a>);
 
 #[derive(Debug, Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Saved<'a> {
     /// A formula has no work to save.
     Formula,

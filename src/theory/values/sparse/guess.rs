@@ -13,13 +13,14 @@
 use std::convert::identity;
 use std::ops::Range;
 
-use super::BOUND;
 use super::option_sets::{FarSplits, Heaps, NearOptions};
 use crate::theory::values::plain::Takes;
 use crate::theory::values::space::SparseSpace;
 use crate::theory::values::threads::Threads;
 use crate::theory::values::vectors::{GROUP, LANES, STRIP, Vectors};
 
+/// Values are below this. Beyond it the sets of values cost more than trying the splits.
+pub(super) const BOUND: usize = 1 << 12;
 /// The most heaps in a block: the lanes, less one strip that may run past its end.
 pub(super) const BLOCK: usize = LANES - STRIP;
 /// How many of the last heaps show which numbers are usual.

@@ -19,15 +19,13 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use self::confirm::Confirmer;
-use self::guess::{BLOCK, Guesser};
+use self::guess::{BLOCK, BOUND, Guesser};
 use super::plain::Takes;
 use super::space::SparseSpace;
 use super::threads::{self, Threads};
 use super::vectors::{LANES, STRIP, Vectors};
 use crate::collections::Queue;
 
-/// Values are below this. Beyond it the sets of values cost more than trying the splits.
-const BOUND: usize = 1 << 12;
 /// The first heap of a block is at least this, so that no heap of a block is a split's small part
 /// within that block.
 pub(super) const MIN_HEAP: usize = 1088;
