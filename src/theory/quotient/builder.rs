@@ -422,9 +422,14 @@ impl QuotientBuilder {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
-    use crate::theory::quotient::quotient_to;
+
+    pub fn quotient_to(game: &Game, heap: u64) -> Quotient {
+        let mut builder = QuotientBuilder::new(game);
+        builder.reach(heap, Budget::default()).unwrap();
+        builder.quotient
+    }
 
     /// The builder makes a trial only where it is all but sure to work. Here one is made at every
     /// heap.

@@ -161,7 +161,8 @@ fn kernel_identity(quotient: &Quotient) -> Element {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::theory::quotient::{Bits, quotient_to};
+    use crate::theory::quotient::Bits;
+    use crate::theory::quotient::builder::tests::quotient_to;
 
     /// Whether the nim-values may take over from this quotient.
     fn takes_over(game: &Game, quotient: &Quotient) -> bool {

@@ -263,10 +263,3 @@ fn spell(word: impl Iterator<Item = u16>) -> String {
     }
     if text.is_empty() { "1".into() } else { text }
 }
-
-#[cfg(test)]
-fn quotient_to(game: &crate::game::Game, heap: u64) -> Quotient {
-    let mut builder = QuotientBuilder::new(game);
-    builder.reach(heap, crate::search::Budget::default()).unwrap();
-    builder.quotient().clone()
-}
