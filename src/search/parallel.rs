@@ -28,7 +28,7 @@ impl Threads {
     pub const ONE: Self = Self::new(1);
 
     pub const fn new(count: usize) -> Self {
-        Self { count, alone: 2_000, first_run: 4_000 }
+        Self { count, alone: 250, first_run: 1_000 }
     }
 
     /// How many may work under `limits`. A search that is limited in positions gets one, and so stays
