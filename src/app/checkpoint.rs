@@ -35,14 +35,7 @@ pub(crate) struct CheckpointArgs {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between two saves, and so the most work that a kill can lose
-    #[arg(
-        long,
-        value_name = "SECONDS",
-        default_value = "60",
-        requires = "checkpoint",
-        value_parser = parse_seconds,
-        allow_negative_numbers = true
-    )]
+    #[arg(long, value_name = "SECONDS", default_value = "60", requires = "checkpoint", value_parser = parse_seconds)]
     checkpoint_every: Duration,
 }
 

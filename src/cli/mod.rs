@@ -10,18 +10,18 @@ use std::process::ExitCode;
 
 /// Runs `bouton` on the arguments of this process.
 pub fn bouton() -> ExitCode {
-    bouton::run(args_os())
+    bouton::run(args_os()).into()
 }
 
 /// Runs `nim` on the arguments of this process.
 pub fn nim() -> ExitCode {
-    nim::run(args_os())
+    nim::run(args_os()).into()
 }
 
 /// Is both programs in one: `nim` if the first argument is that word, and otherwise `bouton`.
 pub fn main() -> ExitCode {
     if args_os().nth(1).is_some_and(|word| word == "nim") {
-        nim::run(args_os().skip(1))
+        nim::run(args_os().skip(1)).into()
     } else {
         bouton()
     }

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use pyo3::prelude::*;
 
@@ -29,9 +28,8 @@ fn run(py: Python, args: Vec<OsString>, python: PathBuf, script: OsString) -> u8
     set_builtin_command(python, vec![script, "engine".into()]);
     let program =
         if args.first().is_some_and(|name| name == "nim") { nim::run } else { bouton::run };
-    let code = py.detach(|| program(args.into_iter()));
+    let status = py.detach(|| program(args.into_iter()));
     // Rust flushes stdout at the end of its own programs, but not at the end of Python.
     let _ = io::stdout().flush();
-    // An `ExitCode` does not tell its number.
-    (0..=u8::MAX).find(|&status| ExitCode::from(status) == code).unwrap_or(1)
+    status
 }

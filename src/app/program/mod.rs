@@ -8,7 +8,6 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use anyhow::anyhow;
@@ -21,12 +20,12 @@ pub use work::{ProgressBar, Work, WorkArgs};
 use crate::search::Halt;
 use crate::text::{escape_controls, is_control_code, join_list, quoted};
 
-/// Runs `body` on the parsed `args`. It also gets the description of the command line, under the
-/// name that the program was run by, for completions and manual pages.
+/// Runs `body` on the parsed `args`, and gives the exit status. For completions and manual pages, `body`
+/// also gets the description of the command line, under the name that the program was run by.
 pub fn run_program<P: Parser>(
     args: impl Iterator<Item = OsString>,
     body: impl FnOnce(P, &dyn Fn() -> Command) -> Result<(), Failure>,
-) -> ExitCode {
+) -> u8 {
     env_logger::Builder::from_default_env().format_timestamp_micros().init();
     let mut args = args.peekable();
     let name = args.peek().and_then(|path| Path::new(path).file_name()?.to_str());
@@ -105,7 +104,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Prints a failure's message, and gives the exit status.
-pub fn finish(result: Result<(), Failure>) -> ExitCode {
+pub fn finish(result: Result<(), Failure>) -> u8 {
     let (status, message) = match result {
         Ok(()) | Err(Failure::OutputClosed) => (0, String::new()),
         Err(Failure::Failed(message)) => (1, message),
@@ -115,7 +114,7 @@ pub fn finish(result: Result<(), Failure>) -> ExitCode {
     if !message.is_empty() {
         tell("error", AnsiColor::Red, message);
     }
-    ExitCode::from(status)
+    status
 }
 
 /// Prints a warning on stderr.
@@ -174,10 +173,6 @@ pub enum Manual {
 
 impl Manual {
     /// Describes `command` on stdout.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such subcommand, or stdout cannot be written.
     pub fn run(self, mut command: Command) -> Result<(), Failure> {
         let mut text = Vec::new();
         match self {

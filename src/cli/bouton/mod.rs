@@ -13,7 +13,6 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{Parser, Subcommand};
@@ -30,6 +29,7 @@ use crate::solver::{Eval, Solver};
 /// and stdout; type `help` there for its commands. To play a game, run `nim`.
 #[derive(Debug, Parser)]
 #[command(name = "bouton", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(mut_subcommands(allow_negative_numbers))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -66,7 +66,16 @@ enum Command {
     Manual(Manual),
 }
 
-pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
+/// Lets `-1` reach an argument's own parser, which says what is wrong with it. Clap would only call it
+/// an unknown flag.
+fn allow_negative_numbers(command: clap::Command) -> clap::Command {
+    command.mut_args(|arg| {
+        let takes_values = arg.get_action().takes_values();
+        arg.allow_negative_numbers(takes_values)
+    })
+}
+
+pub(super) fn run(args: impl Iterator<Item = OsString>) -> u8 {
     program::run_program(args, |cli: Cli, describe| match cli.command.unwrap_or(Command::Engine) {
         Command::Engine => serve(),
         Command::Solve(args) => solve::run(args),

@@ -24,7 +24,7 @@ use crate::text::{pluralize, with_commas};
 #[command(mut_arg("play", |play| play.default_value_if("values", "true", "normal")))]
 pub struct TableArgs {
     /// The largest size of each heap
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number)]
     to: u64,
     /// Show nim-values, which are those of normal play, in place of P and N
     #[arg(long)]
@@ -72,7 +72,7 @@ pub struct ConjectureArgs {
     #[arg(long, value_name = "FORMULA", group = "formula", alias = "values")]
     value: Option<Conjecture>,
     /// The largest size of each heap
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = whole_number)]
     to: u64,
     /// Test only the positions in which no heap is smaller than the one before
     #[arg(long)]

@@ -24,7 +24,7 @@ pub struct Args {
     game: HeapGameArg,
     /// The last heap to compute: up to 250000000, or 2^50 if few heaps are rare
     /// [default: 25000000, or 100000 if no theorem covers the game]
-    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
     max_heap: Option<u64>,
     /// Print one line of JSON
     #[arg(long)]

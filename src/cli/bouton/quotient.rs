@@ -30,14 +30,14 @@ pub struct Args {
     #[command(flatten)]
     game: HeapGameArg,
     /// Stop at this heap, with the partial quotient of the heaps up to it
-    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
     max_heap: Option<u64>,
     /// Give up on a quotient with more elements than this
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     #[arg(default_value_t = QuotientBuilder::DEFAULT_MAX_ORDER as u16, value_parser = value_parser!(u16).range(1..))]
     max_order: u16,
     /// Give up on work that needs more memory than this
-    #[arg(long, value_name = "MIB", allow_negative_numbers = true)]
+    #[arg(long, value_name = "MIB")]
     #[arg(default_value_t = (QuotientBuilder::DEFAULT_MAX_MEMORY >> 20) as u32, value_parser = value_parser!(u32).range(1..))]
     max_memory: u32,
     /// Tell on stderr each heap at which the quotient grows

@@ -41,12 +41,7 @@ const MAX_BUFFER_TIME: Duration = Duration::from_millis(100);
 #[command(mut_arg("eval", |eval| eval.default_value_if("depth", ArgPredicate::IsPresent, "none")))]
 pub struct Args {
     /// The sizes of the heaps, or a sum of games such as 'kayles(5) + nim(3, 4)'
-    #[arg(
-        value_name = "N",
-        required_unless_present = "file",
-        conflicts_with = "file",
-        allow_negative_numbers = true
-    )]
+    #[arg(value_name = "N", required_unless_present = "file", conflicts_with = "file")]
     heaps: Vec<String>,
     /// Solve a position a line from this file, or from stdin if it is -
     #[arg(long, value_name = "FILE")]
@@ -61,7 +56,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Say only what minimax to this many plies proves, with no theory: win, loss or unknown
-    #[arg(long, value_name = "M", value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "M", value_parser = whole_number)]
     depth: Option<u64>,
     #[command(flatten)]
     setup: Setup,

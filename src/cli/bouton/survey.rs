@@ -29,7 +29,6 @@ use crate::text::{pluralize, with_commas};
 pub struct Args {
     /// Survey every octal code, 0. and 4., with up to this many digits after the point
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=6))]
-    #[arg(allow_negative_numbers = true)]
     digits: u8,
     /// Survey the games in this file, one to a line; - is stdin
     #[arg(long, value_name = "GAMES", conflicts_with = "digits")]
@@ -39,11 +38,9 @@ pub struct Args {
     play: Play,
     /// In misère play, give up on a quotient with more elements than this [default: 512]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    #[arg(allow_negative_numbers = true)]
     max_order: Option<u16>,
     /// The last heap to compute
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = last_heap)]
-    #[arg(allow_negative_numbers = true)]
     max_heap: u64,
     /// Append the records to this file, in place of printing them
     #[arg(long, value_name = "FILE")]

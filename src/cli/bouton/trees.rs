@@ -41,7 +41,7 @@ pub struct StrategyArgs {
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub struct TreeArgs {
     /// Stop this many moves down
-    #[arg(long, value_name = "M", value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "M", value_parser = whole_number)]
     depth: Option<u64>,
     /// Mark the moves that need not be tried once an earlier one wins
     #[arg(long, conflicts_with = "share")]
@@ -74,10 +74,11 @@ pub struct TreeArgs {
 #[derive(Debug, clap::Args)]
 struct CommonArgs {
     /// The sizes of the heaps, or a sum of games such as 'kayles(5) + nim(3, 4)'
-    #[arg(value_name = "N", required = true, allow_negative_numbers = true)]
+    #[arg(value_name = "N", required = true)]
     heaps: Vec<String>,
     /// How to write the tree
     #[arg(long, default_value = "text", ignore_case = true, value_parser = formats())]
+    #[arg(default_value_if("json", "true", "json"))]
     format: String,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -99,22 +100,15 @@ fn formats() -> [PossibleValue; 5] {
     ]
 }
 
-impl CommonArgs {
-    /// The format for people, or `None` for JSON.
-    fn format(&self) -> Option<Format> {
-        self.format.parse().ok().filter(|_| !self.json)
-    }
-}
-
 pub fn strategy(StrategyArgs { second, mut common }: StrategyArgs) -> Result<(), Failure> {
-    let (position, format) = (common.setup.position(&common.heaps)?, common.format());
+    let position = common.setup.position(&common.heaps)?;
     let (mut solver, work) = common.setup.start()?;
     let show = &mut |progress| work.progress.show(progress);
     let found =
         Tree::strategy(&mut solver, &position, second, common.max_nodes, &work.limits, show);
     let advice = "ask for smaller heaps or for just the first move with `bouton solve`, \
                   or allow more with --max-nodes";
-    print(&work, found.map_err(|error| refusal(&work, error, advice))?, format)
+    print(&work, found.map_err(|error| refusal(&work, error, advice))?, &common.format)
 }
 
 pub fn tree(args: TreeArgs) -> Result<(), Failure> {
@@ -129,7 +123,7 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
         (_, Some(_)) => return Err(Failure::bad_input("--seed goes with --leaves random")),
         (leaves, None) => leaves.unwrap_or_default(),
     };
-    let (position, format) = (common.setup.position(&common.heaps)?, common.format());
+    let position = common.setup.position(&common.heaps)?;
     let (mut solver, work) = common.setup.start()?;
     if merge && !share && !solver.rules().game.has_independent_heaps() {
         warn("--merge needs one game of independent heaps; --share works in any game");
@@ -145,7 +139,7 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
     let tree = Tree::of_game(&mut solver, &position, &options, &work.limits)
         .map_err(|error| refusal(&work, error, advice))?;
     if !args.explain {
-        return print(&work, tree, format);
+        return print(&work, tree, &common.format);
     }
     print_whole(&work, |out| {
         writeln!(out, "{}\n", tree.title)?;
@@ -153,10 +147,11 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
     })
 }
 
-fn print(work: &Work, tree: Tree, format: Option<Format>) -> Result<(), Failure> {
+fn print(work: &Work, tree: Tree, format: &str) -> Result<(), Failure> {
     // The process ends next, which is much quicker than freeing a million nodes one by one.
     let tree = ManuallyDrop::new(tree);
-    let Some(format) = format else {
+    // JSON is the only one that is no `Format`.
+    let Ok(format) = format.parse::<Format>() else {
         return print_whole(work, |out| {
             serde_json::to_writer(&mut *out, &*tree)?;
             writeln!(out)

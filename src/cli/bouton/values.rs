@@ -34,10 +34,10 @@ pub struct Args {
     #[command(flatten)]
     game: HeapGameArg,
     /// The first heap
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number)]
     from: u64,
     /// The last heap
-    #[arg(long, visible_alias = "max-heap", value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
+    #[arg(long, visible_alias = "max-heap", value_name = "N", value_parser = whole_number)]
     to: u64,
     /// What to print
     #[arg(long, value_enum, default_value_t, ignore_case = true)]

@@ -6,7 +6,6 @@ mod play;
 mod report;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -35,7 +34,7 @@ enum Command {
     Manual(Manual),
 }
 
-pub(super) fn run(args: impl Iterator<Item = OsString>) -> ExitCode {
+pub(super) fn run(args: impl Iterator<Item = OsString>) -> u8 {
     let args: Vec<OsString> = args.collect();
     if let Some(message) = matches::advice_on_spelling(&args) {
         return program::finish(Err(Failure::BadInput(message)));
