@@ -8,17 +8,19 @@
 //! ```
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
+use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::files::{CHECKPOINT_SIGNATURE, open_locked, standard_stream_of};
 use crate::app::program::{Failure, parse_seconds, signals};
 use crate::game::{Game, Rules};
+use crate::search::word_io::damaged;
 use crate::text::quoted;
 
 /// It must be raised whenever the layout of the file, or of any command's body, changes.
@@ -47,7 +49,7 @@ impl CheckpointArgs {
         let open = || {
             let is_other = path.metadata().is_ok_and(|found| !found.is_file());
             if is_other || path == Path::new("-") {
-                return Err(refusal("it must be the name of a regular file"));
+                return Err(io::Error::other("it must be the name of a regular file"));
             }
             let checkpoint = Checkpoint {
                 file: open_locked(path)?,
@@ -84,19 +86,19 @@ impl Checkpoint {
         self.file.metadata().map_or(0, |found| found.len())
     }
 
-    /// What `read_body` makes of the saved work, or `None` if there is none yet. It is called only
-    /// after the whole file has passed its checks, and must read the body to its end.
-    pub fn load<T>(
+    /// Hands the saved work to `read_body`, if there is any yet. That is called only after the whole
+    /// file has passed its checks, and must read the body to its end.
+    pub fn load(
         &mut self,
-        read_body: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
-    ) -> io::Result<Option<T>> {
+        read_body: impl FnOnce(&mut dyn BufRead) -> io::Result<()>,
+    ) -> io::Result<()> {
         if self.file.metadata()?.len() == 0 {
-            return Ok(None);
+            return Ok(());
         }
         self.file.rewind()?;
         let loaded = read(&self.file, &self.subject, read_body);
         self.saved_at = Instant::now();
-        loaded.map(Some)
+        loaded
     }
 
     /// The failure of a command that could not [load](Self::load) the file.
@@ -137,15 +139,15 @@ impl Checkpoint {
 
     fn check_replaceable(&self) -> io::Result<()> {
         if self.file.metadata()?.permissions().readonly() {
-            return Err(refusal("it is read-only"));
+            return Err(io::Error::other("it is read-only"));
         } else if standard_stream_of(&self.file).is_some() {
-            return Err(refusal("the output goes there too; name another file"));
+            return Err(io::Error::other("the output goes there too; name another file"));
         }
         // For a moment, a new file has a name that is eight characters longer.
         let mut longer = self.path.clone().into_os_string();
         longer.push(".XXXXXXX");
         match fs::metadata(longer) {
-            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => Err(error),
+            Err(error) if error.kind() == ErrorKind::InvalidFilename => Err(error),
             _ => AtomicWriteFile::open(&self.path)?.discard(),
         }
     }
@@ -189,21 +191,19 @@ impl Subject {
         } else {
             return Ok(());
         };
-        Err(refusal(format!("it is for the {what} {}, not {}", quoted(found), quoted(wanted))))
+        let (found, wanted) = (quoted(found), quoted(wanted));
+        Err(io::Error::other(format!("it is for the {what} {found}, not {wanted}")))
     }
 }
 
 /// Writes a whole file.
-///
-/// # Errors
-///
-/// If `file` or `write_body` fails.
 pub fn write(
     file: impl Write,
     subject: &Subject,
     write_body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, Checksummed::new(file));
+    let file = Checksummed { out: file, checksum: Hasher::new() };
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
     writeln!(out, "{CHECKPOINT_SIGNATURE}{FORMAT}\n{}", serde_json::to_string(subject)?)?;
     write_body(&mut out)?;
     let Checksummed { mut out, checksum } = out.into_inner()?;
@@ -215,11 +215,11 @@ pub fn write(
 /// # Errors
 ///
 /// If the file is damaged or for other work, or `read_body` fails.
-pub fn read<T>(
+pub fn read(
     file: impl Read + Seek,
     wanted: &Subject,
-    read_body: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
-) -> io::Result<T> {
+    read_body: impl FnOnce(&mut dyn BufRead) -> io::Result<()>,
+) -> io::Result<()> {
     let mut file = BufReader::with_capacity(BUFFER_BYTES, file);
     check_format(&read_line(&mut file)?)?;
     let start = file.stream_position()?;
@@ -227,13 +227,11 @@ pub fn read<T>(
     file.seek(SeekFrom::Start(start))?;
     let mut rest = file.take(end.saturating_sub(start));
     let subject = serde_json::from_slice::<Subject>(&read_line(&mut rest)?);
-    subject.map_err(|_| refusal("it is damaged: it does not name its work"))?.check(wanted)?;
+    subject.map_err(|_| damaged("it does not name its work"))?.check(wanted)?;
     match read_body(&mut rest) {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-            Err(refusal("it is damaged: it ends too soon"))
-        }
-        Ok(_) if rest.limit() > 0 => Err(refusal("it is damaged: it goes on past its end")),
-        body => body,
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(damaged("it ends too soon")),
+        Ok(()) if rest.limit() > 0 => Err(damaged("it goes on past its end")),
+        other => other,
     }
 }
 
@@ -246,12 +244,12 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
 fn check_format(first_line: &[u8]) -> io::Result<()> {
     let line = String::from_utf8_lossy(first_line);
     match line.strip_prefix(CHECKPOINT_SIGNATURE).map(|number| number.trim_end().parse::<u32>()) {
-        None => Err(refusal("it is not a checkpoint, or its first line is damaged")),
+        None => Err(io::Error::other("it is not a checkpoint, or its first line is damaged")),
         Some(Ok(FORMAT)) => Ok(()),
-        Some(Ok(newer)) if newer > FORMAT => Err(refusal(format!(
+        Some(Ok(newer)) if newer > FORMAT => Err(io::Error::other(format!(
             "it has format {newer}, from a newer version of bouton; this one reads format {FORMAT}"
         ))),
-        Some(_) => Err(refusal("it is damaged: it has no format number")),
+        Some(_) => Err(damaged("it has no format number")),
     }
 }
 
@@ -259,30 +257,21 @@ fn check_format(first_line: &[u8]) -> io::Result<()> {
 fn check_checksum(file: &mut (impl BufRead + Seek)) -> io::Result<u64> {
     let end = file.seek(SeekFrom::End(0))?.saturating_sub(CHECKSUM_BYTES);
     file.rewind()?;
-    let (mut read, mut stored) = (Checksummed::new(io::sink()), [0; CHECKSUM_BYTES as usize]);
+    let mut read = Checksummed { out: io::sink(), checksum: Hasher::new() };
+    let mut stored = [0; CHECKSUM_BYTES as usize];
     io::copy(&mut file.take(end), &mut read)?;
     file.read_exact(&mut stored)?;
     if read.checksum.finalize().to_le_bytes() == stored {
         Ok(end)
     } else {
-        Err(refusal("it is damaged: its checksum is wrong"))
+        Err(damaged("its checksum is wrong"))
     }
-}
-
-fn refusal(cause: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, cause.into())
 }
 
 /// A writer that keeps the checksum of all that has gone through it.
 struct Checksummed<W> {
     out: W,
-    checksum: crc32fast::Hasher,
-}
-
-impl<W> Checksummed<W> {
-    fn new(out: W) -> Self {
-        Self { out, checksum: crc32fast::Hasher::new() }
-    }
+    checksum: Hasher,
 }
 
 impl<W: Write> Write for Checksummed<W> {
@@ -342,9 +331,9 @@ mod tests {
         for at in 0..file.len() {
             assert!(body_of(&file[..at], &kayles()).is_err(), "cut at {at}");
             for bit in 0..8 {
-                let mut damaged = file.clone();
-                damaged[at] ^= 1 << bit;
-                assert!(body_of(&damaged, &kayles()).is_err(), "bit {bit} of byte {at}");
+                let mut changed = file.clone();
+                changed[at] ^= 1 << bit;
+                assert!(body_of(&changed, &kayles()).is_err(), "bit {bit} of byte {at}");
             }
         }
     }

@@ -264,16 +264,11 @@ fn read_existing<T: StoredRecord>(
         bail!("it is UTF-16; save it as UTF-8 to add games");
     }
     let mut records = RecordReader::new(BufReader::new(file));
-    let mut torn = false;
     for read in &mut records {
         match read {
-            Err(ReadError::Torn(_)) => torn = true,
+            Err(ReadError::Torn(_)) => return Ok(Tail::Torn),
             read => inspect(read?)?,
         }
     }
-    match &records.lines {
-        _ if torn => Ok(Tail::Torn),
-        lines if lines.terminated() => Ok(Tail::Sound),
-        _ => Ok(Tail::Unterminated),
-    }
+    Ok(if records.lines.terminated() { Tail::Sound } else { Tail::Unterminated })
 }

@@ -42,10 +42,6 @@ const MAX_PAUSE: Duration = Duration::from_millis(50);
 ///
 /// The calling thread becomes the worker. So this can return when stdout is closed, though the
 /// reader may be waiting for input that never comes.
-///
-/// # Errors
-///
-/// If stdout cannot be written.
 pub fn serve() -> io::Result<()> {
     serve_function(None, io::stdout(), |_, _| unreachable!("only a function with a name is called"))
 }

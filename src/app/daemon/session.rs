@@ -254,14 +254,14 @@ impl Session {
     }
 
     fn query(&mut self, query: Query) {
-        let winner = self.check_game().ok().and_then(|()| self.winner());
         let has_game = self.check_game().is_ok();
+        let winner = if has_game { self.winner() } else { None };
         // UGI allows only true or false for the first two, and a client may ask until it gets one. A
         // game that was refused counts as over, with no result.
         let response = match (query, winner) {
             (Query::P1Turn, _) => (self.mover == Player::P1).to_string(),
             (Query::GameOver, _) => (!has_game || winner.is_some()).to_string(),
-            (Query::Result, Some(winner)) if has_game => format!("{winner}win"),
+            (Query::Result, Some(winner)) => format!("{winner}win"),
             (Query::Turn, _) if has_game => (self.mover.index() + 1).to_string(),
             (Query::Fen, _) if has_game && self.game().parts(&self.position).next().is_some() => {
                 format!("{} {}", self.game().show(&self.position), self.mover)

@@ -18,10 +18,9 @@ use crate::games::read_sum;
 use crate::search::Limits;
 use crate::text::{join_list, parse_number, quoted};
 
-/// A line from the client.
+/// A line from the client. A command that has no comment is named as `protocol.md` names it.
 #[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-#[expect(missing_docs, reason = "a command that has no comment is named as protocol.md names it")]
 pub enum Command {
     /// `ugi` or `uci`.
     Handshake(Dialect),

@@ -120,7 +120,6 @@ fn expected(wanted: &str, input: &str) -> nom::Err<ParseError> {
 
 /// Runs `parser` on a line, all of which it must use.
 fn whole_line<'a, T>(line: &'a str, parser: fn(&'a str) -> Parsed<'a, T>) -> Result<T, ParseError> {
-    let line = line.trim_start_matches('\u{feff}');
     let parsed = parser(line).and_then(|(rest, value)| match word(rest) {
         Ok(_) => Err(expected("the end of the line", rest)),
         Err(_) => Ok((rest, value)),

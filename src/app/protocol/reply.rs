@@ -25,7 +25,6 @@ pub enum Reply {
     /// `id author`.
     IdAuthor(String),
     /// `option name X type ...`, where the kind is as in `spin default 1 min 1 max 256`.
-    #[expect(missing_docs)]
     Option { name: String, kind: String },
     /// `ugiok` or `uciok`.
     HandshakeOk(Dialect),

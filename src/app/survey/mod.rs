@@ -65,16 +65,9 @@ fn is_heading(cell: &str) -> bool {
 
 fn next_in_table(table: &mut Table<impl BufRead>) -> anyhow::Result<Option<Game>> {
     loop {
-        let name_in = |cells: Vec<(&str, &str)>| {
-            cells
-                .iter()
-                .find(|(heading, _)| is_heading(heading))
-                .map_or("", |cell| cell.1)
-                .to_owned()
-        };
-        let Some(name) = table.next_row().map(|row| row.map(name_in)).transpose() else {
-            return Ok(None);
-        };
+        let Some(row) = table.next_row().transpose() else { return Ok(None) };
+        let cell = row.map(|cells| cells.into_iter().find(|(heading, _)| is_heading(heading)));
+        let name = cell.map(|cell| cell.map_or("", |(_, name)| name).to_owned());
         if !table.is_comment() {
             return read_game(&name?, table.line());
         }

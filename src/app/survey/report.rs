@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
+use std::rc::Rc;
 
 use anyhow::{bail, ensure};
 use indexmap::IndexMap;
@@ -18,9 +19,8 @@ const CSV_COLUMNS: &str = "game,play,result,order,p_size,preperiod,period,saltus
 /// The best record of each game in each play.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// With each record, the number of its file and its line.
-    best: HashMap<(Game, Play), (SurveyRecord, usize, u64)>,
-    files: Vec<String>,
+    /// With each record, the name of its file and the number of its line.
+    best: HashMap<(Game, Play), (SurveyRecord, Rc<str>, u64)>,
 }
 
 impl Report {
@@ -32,8 +32,7 @@ impl Report {
     /// If a line is no record, or two records give a game different solutions.
     pub fn add_file(&mut self, input: impl BufRead, name: &str) -> anyhow::Result<()> {
         let rank = |it: &SurveyRecord| (it.solution.is_some(), it.heap, it.limits());
-        let (file, mut records) = (self.files.len(), RecordReader::new(input));
-        self.files.push(name.to_owned());
+        let (file, mut records) = (Rc::from(name), RecordReader::new(input));
         while let Some(read) = records.next() {
             let (record, line): (SurveyRecord, _) = match read {
                 Ok(record) => (record, records.lines.number()),
@@ -47,20 +46,18 @@ impl Report {
             if let Some((known, known_file, known_line)) = self.best.get(&key) {
                 ensure!(
                     !disagree(known, &record),
-                    "the records give {} two solutions: {}, line {known_line}, and {name}, line {line}; 'bouton verify' tells which is false",
-                    record.game,
-                    self.files[*known_file]
+                    "the records give {} two solutions: {known_file}, line {known_line}, and {name}, line {line}; 'bouton verify' tells which is false",
+                    record.game
                 );
                 if rank(&record) <= rank(known) {
                     continue;
                 }
             }
-            self.best.insert(key, (record, file, line));
+            self.best.insert(key, (record, Rc::clone(&file), line));
         }
         Ok(())
     }
 
-    /// Whether it has no records.
     pub fn is_empty(&self) -> bool {
         self.best.is_empty()
     }
@@ -73,10 +70,6 @@ impl Report {
     }
 
     /// For each play: the counts of the results, and a row for each solution.
-    ///
-    /// # Errors
-    ///
-    /// If `out` fails.
     pub fn write_markdown(&self, out: &mut impl Write) -> io::Result<()> {
         let (all, mut gap) = (self.records(), "");
         for (play, title) in [(Play::Misere, "misère"), (Play::Normal, "normal")] {
@@ -96,10 +89,6 @@ impl Report {
     }
 
     /// A header, and a row for each game.
-    ///
-    /// # Errors
-    ///
-    /// If `out` fails.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
         let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         table.write_record(CSV_COLUMNS.split(','))?;

@@ -8,6 +8,7 @@ use crate::app::checkpoint::{Checkpoint, CheckpointArgs};
 use crate::app::program::{Failure, Work, WorkArgs, json_line, warn};
 use crate::app::survey::record::largest_value;
 use crate::game::{Game, Period, Play, Rules};
+use crate::search::word_io::damaged;
 use crate::search::{Budget, Halt, Progress};
 use crate::theory::period::PeriodSearch;
 use crate::theory::values::NimValues;
@@ -117,11 +118,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let game = game.into_game();
     let mut checkpoint =
         checkpoint.open("period", &Rules { game: game.clone(), play: Play::Normal })?;
-    let load = |file: &mut Checkpoint| {
-        file.load(|body| read_values(&game, body)).map_err(|error| file.unusable(error))
-    };
-    let saved = checkpoint.as_mut().map(load).transpose()?;
-    let mut values = saved.flatten().unwrap_or_else(|| NimValues::new(&game));
+    let mut values = NimValues::new(&game);
+    if let Some(file) = &mut checkpoint {
+        let loaded = file.load(|body| read_values(&game, body).map(|saved| values = saved));
+        loaded.map_err(|error| file.unusable(error))?;
+    }
     warn_of_limit(&game, &values, max_heap.unwrap_or(0));
     values.set_threads(work.threads.into());
     let work = Work::start(&work);
@@ -208,7 +209,7 @@ fn read_values(game: &Game, body: &mut dyn BufRead) -> io::Result<NimValues> {
     body.read_to_end(&mut bytes)?;
     let resumed =
         postcard::from_bytes(&bytes).ok().and_then(|saved| NimValues::resume(game, saved));
-    resumed.ok_or_else(|| io::Error::other("it is damaged: it holds no values of this game"))
+    resumed.ok_or_else(|| damaged("it holds no values of this game"))
 }
 
 fn write_words(out: &mut impl Write, game: &Game, values: &NimValues) -> io::Result<()> {

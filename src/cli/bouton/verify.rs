@@ -24,7 +24,7 @@ use crate::game::{Game, Period};
 use crate::search::Budget;
 use crate::text::{LineError, Lines, escape_controls, pluralize};
 use crate::theory::values::NimValues;
-use crate::theory::verify::{self, Certificate, Rejection};
+use crate::theory::verify::{self, Certificate, Rejection, ensure};
 
 /// Check a printed quotient or period, or a survey's solutions, from the rules alone
 ///
@@ -136,34 +136,28 @@ fn check_printed_period(claim: &PeriodReport) -> Result<String, Rejection> {
     let Some((preperiod, period)) = claim.preperiod.zip(claim.period) else {
         return Err(Rejection::Unreadable(format!("it claims no period of {game}")));
     };
-    let saltus = claim.saltus.unwrap_or(0);
-    let values = check_period(&game, NimValues::new(&game), preperiod, period, saltus)?;
+    let repetition = Period { preperiod, period, saltus: claim.saltus.unwrap_or(0) };
+    let values = check_period(&game, NimValues::new(&game), repetition)?;
     // The largest value is that of the heaps up to `heap`, or of all if that is left out.
     let heap = claim.heap.unwrap_or(u64::MAX);
     let seen = &values[..=heap.min(values.len() as u64 - 1) as usize];
     let max = seen.iter().copied().max().unwrap_or(0);
     let max_at = seen.iter().take_while(|&&value| value != max).count() as u64;
-    let last = values[Period::new(preperiod, period).fold(heap) as usize];
+    let last = values[repetition.fold(heap) as usize];
     for (name, claimed, found) in [
         ("last", claim.heap.and(claim.last), last.into()),
         ("max", claim.max, max.into()),
         ("max_at", claim.max_at, max_at),
     ] {
-        if let Some(claimed) = claimed.filter(|&claimed| claimed != found) {
-            return Err(Rejection::Broken(format!("{name} is {found}, not {claimed}")));
-        }
+        let claimed = claimed.unwrap_or(found);
+        ensure!(claimed == found, "{name} is {found}, not {claimed}");
     }
     Ok(format!("Verified: the nim-values of {game} have period {period} from heap {preperiod}."))
 }
 
 /// Checks a period of nim-values, and gives the values that prove it. `solver` proposes them.
-fn check_period(
-    game: &Game,
-    mut solver: NimValues,
-    preperiod: u64,
-    period: u64,
-    saltus: u64,
-) -> Result<Vec<u16>, Rejection> {
+fn check_period(game: &Game, mut solver: NimValues, claim: Period) -> Result<Vec<u16>, Rejection> {
+    let Period { preperiod, period, saltus } = claim;
     let needed = verify::last_heap_of_proof(game, preperiod, period);
     let provable = if verify::has_period_theorem(game) {
         Rejection::unless_within(needed as usize, verify::MAX_HEAP, "heaps in its proof")
@@ -187,15 +181,14 @@ fn check_period(
     verify::nim_values(game, &values)?;
     let later = values.iter().skip(length);
     for (heap, (&value, &next)) in values.iter().zip(later).enumerate().skip(start) {
-        if u64::from(value).saturating_add(saltus) != u64::from(next) {
-            let later = heap + length;
-            return Err(Rejection::Broken(format!(
-                "the period fails: heap {heap} has the value {value}, and heap {later} has {next}"
-            )));
-        }
+        ensure!(
+            u64::from(value).saturating_add(saltus) == u64::from(next),
+            "the period fails: heap {heap} has the value {value}, and heap {} has {next}",
+            heap + length
+        );
     }
     if let Some(found) = solver.find_period().filter(|_| verify::has_period_theorem(game)) {
-        check_period(game, solver, found.preperiod, found.period, 0)?;
+        check_period(game, solver, found)?;
         return Err(Rejection::Broken(format!(
             "the period is {} from heap {}, with no saltus",
             found.period, found.preperiod
@@ -264,7 +257,7 @@ fn check_record(claim: &SurveyRecord) -> Result<(), Rejection> {
             record::normal(game, *max_heap, Budget::default()).map_err(Rejection::unreadable)?;
         compare(claim, &again)?;
         let Some(found) = values.arithmetic_period() else { return Ok(()) };
-        check_period(game, values, found.preperiod, found.period, found.saltus).map(drop)
+        check_period(game, values, found).map(drop)
     }
 }
 

@@ -13,13 +13,13 @@ use itertools::Itertools;
 
 use super::certificate::{Rejection, ensure};
 use super::monoid::Monoid;
-use super::options::{OptionSets, set_of};
+use super::options::OptionSets;
 use crate::game::Game;
 
 /// For each element, the contexts with which it is P.
 pub(super) fn losing_contexts(monoid: &Monoid, p_portion: &FixedBitSet) -> Vec<FixedBitSet> {
     let of_row = |row: &Vec<u16>| {
-        let mut losing = set_of(row.len());
+        let mut losing = FixedBitSet::with_capacity(row.len());
         losing.extend((0..row.len()).filter(|&context| p_portion.contains(row[context].into())));
         losing
     };
@@ -62,7 +62,7 @@ pub(super) fn check_outcomes(
             ensure!(x == 0, "heap {size} has no move, so its element is 1, not {}", monoid.word(x));
             continue;
         }
-        let mut wins = set_of(order);
+        let mut wins = FixedBitSet::with_capacity(order);
         options.ones().for_each(|option| wins.union_with(&losing[option]));
         ensure!(
             wins.is_disjoint(&losing[x]),
@@ -101,7 +101,7 @@ fn find_passive_position(
     for (x, wins) in (0..order).zip(by_element).filter_map(|(x, wins)| Some((x, wins.as_ref()?))) {
         (0..order).for_each(|c| factors[usize::from(monoid.times(c, x))].push((c, x, wins)));
     }
-    let mut seen = vec![set_of(order.into()); order.into()];
+    let mut seen = vec![FixedBitSet::with_capacity(order.into()); order.into()];
     let mut found = Vec::new();
     for context in (0..order).filter(|&context| !losing[0].contains(context.into())) {
         seen[usize::from(context)].insert(0);

@@ -17,8 +17,9 @@ mod options;
 use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 
-use self::certificate::ensure;
+pub(crate) use self::certificate::ensure;
 pub use self::certificate::{Certificate, Generator, Rejection};
 use self::monoid::Monoid;
 use self::options::{OptionSets, octal_digits};
@@ -78,12 +79,8 @@ pub fn quotient(claim: &Certificate) -> Result<(), Rejection> {
 fn heap_elements(claim: &Certificate, monoid: &Monoid) -> Result<Vec<u16>, Rejection> {
     let (count, last) = (claim.heaps.len(), claim.heap);
     ensure!(count.checked_sub(1) == Some(last), "{count} heaps are listed, not heaps 0 to {last}");
-    let mut elements = HashMap::new();
-    for &word in &claim.heaps {
-        if !elements.contains_key(word) {
-            elements.insert(word, monoid.element(word)?);
-        }
-    }
+    let distinct = claim.heaps.iter().unique().map(|word| Ok((word, monoid.element(word)?)));
+    let elements: HashMap<_, _> = distinct.try_collect()?;
     Ok(claim.heaps.iter().map(|word| elements[word]).collect())
 }
 

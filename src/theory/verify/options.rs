@@ -49,7 +49,8 @@ impl<'a, F: Fn(u16, u16) -> u16> OptionSets<'a, F> {
         lists.sort_by_key(Vec::len);
         let firsts: Vec<usize> = lists.iter().map(|list| list[0]).collect();
         let groups = lists.into_iter().enumerate().map(|(rank, list)| {
-            let (element, mut products) = (heaps[list[0]], [0, 1].map(|_| set_of(order)));
+            let element = heaps[list[0]];
+            let mut products = [order; 2].map(FixedBitSet::with_capacity);
             for &other in &firsts[rank..] {
                 products[(list[0] + other) % 2].insert(times(element, heaps[other]).into());
             }
@@ -61,7 +62,7 @@ impl<'a, F: Fn(u16, u16) -> u16> OptionSets<'a, F> {
 
     /// The elements of the options of `heap`. It is quickest for heaps that are asked for in order.
     pub fn of(&mut self, heap: usize) -> FixedBitSet {
-        let mut options = set_of(self.order);
+        let mut options = FixedBitSet::with_capacity(self.order);
         let Some(digits) = &self.digits else {
             for cut in self.game.cuts(heap as u64) {
                 let [first, second, third] =
@@ -89,7 +90,7 @@ impl<'a, F: Fn(u16, u16) -> u16> OptionSets<'a, F> {
     }
 
     fn splits_of(&self, remainder: usize) -> FixedBitSet {
-        let mut seen = set_of(self.order);
+        let mut seen = FixedBitSet::with_capacity(self.order);
         for Group { element, heaps, products } in self.groups.iter().rev() {
             let products = &products[remainder % 2];
             let mut unseen = products.difference_count(&seen);
@@ -113,9 +114,4 @@ impl<'a, F: Fn(u16, u16) -> u16> OptionSets<'a, F> {
         }
         seen
     }
-}
-
-/// An empty set of elements.
-pub(super) fn set_of(order: usize) -> FixedBitSet {
-    FixedBitSet::with_capacity(order)
 }
