@@ -1,8 +1,8 @@
 //! What the two programs share: how they start and end, their messages and exit statuses, and the
 //! subcommands by which they describe themselves to shells and to `man`.
 
+mod long_work;
 pub(crate) mod signals;
-mod work;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -14,8 +14,8 @@ use anyhow::anyhow;
 use clap::{Command, Parser, Subcommand};
 use clap_complete::Shell;
 use itertools::Itertools;
-pub(crate) use work::parse_seconds;
-pub use work::{ProgressBar, Work, WorkArgs};
+pub(crate) use long_work::parse_seconds;
+pub use long_work::{ProgressBar, Work, WorkArgs};
 
 use crate::search::Halt;
 use crate::text::{escape_controls, is_control_code, join_list, quoted};
