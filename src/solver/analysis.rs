@@ -87,7 +87,7 @@ impl Solver {
             let board = || SortedBoard::new(code, rules.play, position);
             Analysis::new(solver, position, limits, request, on_round, &board).run(prepared, budget)
         } else {
-            let board = || NumberedBoard::new(rules, position).looking_up(&solver.table);
+            let board = || NumberedBoard::new(solver, position);
             let budget = budget.with_line_limit(NumberedBoard::max_line(position));
             Analysis::new(solver, position, limits, request, on_round, &board).run(prepared, budget)
         };

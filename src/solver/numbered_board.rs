@@ -6,6 +6,7 @@ use std::ops::Add;
 use rustc_hash::FxHashSet;
 use self_cell::self_cell;
 
+use super::Solver;
 use super::board::HeapBoard;
 use crate::collections::Stack;
 use crate::game::{Game, Position, Rules, Turn, Turns};
@@ -32,10 +33,11 @@ pub(crate) struct NumberedBoard<'a> {
     earlier: Stack<Position>,
     /// Positions that are done with, whose memory the next turns use again.
     spare: Stack<Position>,
-    /// The keys of the earlier positions, in a game where play might return to one.
-    on_the_line: Option<FxHashSet<Key>>,
+    /// Whether play might return to a position. If so, the keys of those on the line are kept.
+    may_return: bool,
+    on_the_line: FxHashSet<Key>,
     /// The proofs by which a search to a proof orders the turns.
-    table: Option<&'a TranspositionTable>,
+    table: &'a TranspositionTable,
 }
 
 self_cell! {
@@ -48,20 +50,11 @@ self_cell! {
 }
 
 impl<'a> NumberedBoard<'a> {
-    pub fn new(rules: &'a Rules, position: &Position) -> Self {
-        Self {
-            rules,
-            position: position.clone(),
-            earlier: Stack::new(),
-            spare: Stack::new(),
-            table: None,
-            on_the_line: rules.game.heaps_can_grow().then(FxHashSet::default),
-        }
-    }
-
-    /// This board, using the proofs in `table` to order the turns of a search to a proof.
-    pub fn looking_up(self, table: &'a TranspositionTable) -> Self {
-        Self { table: Some(table), ..self }
+    pub fn new(Solver { rules, table, .. }: &'a Solver, position: &Position) -> Self {
+        let (position, may_return) = (position.clone(), rules.game.heaps_can_grow());
+        let on_the_line = may_return.then(|| key_of(&rules.game, &position)).into_iter().collect();
+        let (earlier, spare) = Default::default();
+        Self { rules, position, earlier, spare, may_return, on_the_line, table }
     }
 
     /// The number of lines of exactly `depth` plies from here. It checks a move generator.
@@ -75,29 +68,25 @@ impl<'a> NumberedBoard<'a> {
     /// Looks up the position after each turn, which is an enhanced transposition cut-off. A turn to a
     /// known loss is the only one to try. Turns to known wins are left out, and of the others those
     /// that leave fewest sticks come first, since small positions have small proofs.
-    fn order<'t>(&self, table: &TranspositionTable, turns: Turns<'t>) -> Turns<'t> {
-        const BATCH: usize = 8;
-        let mut turns = turns.fuse();
-        let (mut unknown, mut losing) = (Vec::with_capacity(64), None);
-        let (mut after, mut batch) = (Position::default(), Vec::with_capacity(BATCH));
-        for _ in 0..MAX_LOOKED_UP / BATCH {
-            // The waits for memory overlap within a batch.
-            batch.extend(turns.by_ref().take(BATCH).map(|turn| {
-                after.copy_from(&self.position);
-                self.rules.game.play(&mut after, &turn);
-                let key = self.key_of(&after);
-                table.touch(key);
-                (key, after.heaps().iter().copied().fold(0, u64::saturating_add), turn)
-            }));
-            if batch.is_empty() {
-                break;
-            }
-            for (key, sticks, turn) in batch.drain(..) {
-                match table.proved(key) {
-                    Outcome::Loss => return Box::new(std::iter::once(turn)),
-                    Outcome::Win => losing = Some(turn),
-                    Outcome::Unknown => unknown.push((sticks, turn)),
-                }
+    fn order<'t>(&self, turns: Turns<'t>) -> Turns<'t> {
+        let (game, mut turns, mut after) = (&self.rules.game, turns.fuse(), Position::default());
+        let mut look_ups = turns.by_ref().take(MAX_LOOKED_UP).map(|turn| {
+            after.copy_from(&self.position);
+            game.play(&mut after, &turn);
+            let key = key_of(game, &after);
+            self.table.touch(key);
+            (key, after.heaps().iter().copied().fold(0, u64::saturating_add), turn)
+        });
+        let (mut unknown, mut losing) = (Vec::with_capacity(16), None);
+        // Two more look-ups are begun before one is read. That hides its wait for memory, and wastes
+        // little if it finds a loss.
+        let mut begun = [look_ups.next(), look_ups.next()];
+        while let [Some((key, sticks, turn)), next] = begun {
+            begun = [next, look_ups.next()];
+            match self.table.proved(key) {
+                Outcome::Loss => return Box::new(std::iter::once(turn)),
+                Outcome::Win => losing = Some(turn),
+                Outcome::Unknown => unknown.push((sticks, turn)),
             }
         }
         unknown.sort_by_key(|&(sticks, _)| sticks);
@@ -110,14 +99,14 @@ impl<'a> NumberedBoard<'a> {
     pub fn max_line(position: &Position) -> usize {
         (MAX_HEAPS_ON_A_LINE / position.heaps().len().max(1)).min(Limits::MAX_LINE as usize)
     }
+}
 
-    fn key_of(&self, position: &Position) -> Key {
-        let form = self.rules.game.standard_form(position);
-        // In a sum, a heap's part is as much its place as its number is.
-        let part = |index: usize| u64::from(form.parts().get(index).copied().unwrap_or(0));
-        let key = |(index, &size)| Key::at_quickly(part(index) << 32 | index as u64, size);
-        form.heaps().iter().enumerate().map(key).fold(Key::default(), Key::add)
-    }
+fn key_of(game: &Game, position: &Position) -> Key {
+    let form = game.standard_form(position);
+    // In a sum, a heap's part is as much its place as its number is.
+    let part = |index: usize| u64::from(form.parts().get(index).copied().unwrap_or(0));
+    let key = |(index, &size)| Key::at_quickly(part(index) << 32 | index as u64, size);
+    form.heaps().iter().enumerate().map(key).fold(Key::default(), Key::add)
 }
 
 impl<'a> Board for NumberedBoard<'a> {
@@ -134,13 +123,9 @@ impl<'a> Board for NumberedBoard<'a> {
     fn cursor(&mut self, goal: Goal) -> TurnCursor<'a> {
         let is_small = self.earlier.len() < MAX_LOOKING_PLIES
             && self.position.heaps().len() <= MAX_LOOKING_HEAPS;
-        let table = self.table.filter(|_| goal == Goal::PROOF && is_small);
         TurnCursor::new((&self.rules.game, self.position.clone()), |(game, position)| {
             let turns = game.turns(position);
-            match table {
-                Some(table) => self.order(table, turns),
-                None => turns,
-            }
+            if goal == Goal::PROOF && is_small { self.order(turns) } else { turns }
         })
     }
 
@@ -152,36 +137,29 @@ impl<'a> Board for NumberedBoard<'a> {
         let mut before = self.spare.pop().unwrap_or_default();
         before.copy_from(&self.position);
         self.earlier.push(before);
-        let left = self.on_the_line.is_some().then(|| self.key());
         self.rules.game.play(&mut self.position, turn);
-        if let Some(left) = left {
-            let reached = self.key();
-            let line = self.on_the_line.get_or_insert_default();
-            line.insert(left);
-            if line.contains(&reached) {
-                self.rules.game.note_return_to(&self.position);
-            }
+        if self.may_return && !self.on_the_line.insert(self.key()) {
+            self.rules.game.note_return_to(&self.position);
         }
     }
 
     fn unmake(&mut self, _: &Turn) {
+        if self.may_return {
+            self.on_the_line.remove(&self.key());
+        }
         if let Some(before) = self.earlier.pop() {
             self.spare.push(std::mem::replace(&mut self.position, before));
-        }
-        if self.on_the_line.is_some() {
-            let key = self.key();
-            self.on_the_line.get_or_insert_default().remove(&key);
         }
     }
 }
 
 impl Keyed for NumberedBoard<'_> {
     fn key(&self) -> Key {
-        self.key_of(&self.position)
+        key_of(&self.rules.game, &self.position)
     }
 
     fn key_after(&self, turn: &Turn) -> Key {
-        self.key_of(&self.rules.game.after(&self.position, turn))
+        key_of(&self.rules.game, &self.rules.game.after(&self.position, turn))
     }
 }
 

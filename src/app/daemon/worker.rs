@@ -196,7 +196,7 @@ impl<'a> Worker<'a> {
         };
         let budget = &mut Budget::new(limits, &mut on_progress)
             .with_line_limit(NumberedBoard::max_line(position));
-        let board = &mut NumberedBoard::new(rules, position);
+        let board = &mut NumberedBoard::new(&session.engine.solver, position);
         let mut total = u64::from(depth == 0);
         for turn in rules.game.turns(position).filter(|_| depth > 0) {
             budget.spend(1)?;
