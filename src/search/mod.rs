@@ -14,7 +14,7 @@ mod parallel;
 pub(crate) mod random;
 mod state;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod time;
 mod transposition_table;
 pub(crate) mod word_io;

@@ -6,7 +6,14 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use proptest::test_runner::{Config, RngSeed};
+
 use super::*;
+
+/// The settings of a property test that tries the same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1901), failure_persistence: None, ..Config::default() }
+}
 
 /// One heap, from which a move takes one to three sticks. The multiples of four lose.
 #[derive(Clone)]

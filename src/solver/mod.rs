@@ -236,12 +236,8 @@ impl Solver {
     pub fn set_threads(&mut self, threads: usize) {
         // Threads beyond the cores would only take turns, and make stopping slow.
         let cores = || std::thread::available_parallelism().map_or(Self::MAX_THREADS, usize::from);
-        let count = if threads <= 2 {
-            threads.max(1)
-        } else {
-            threads.min(cores()).clamp(2, Self::MAX_THREADS)
-        };
-        self.threads = Threads::new(count);
+        let most = if threads <= 2 { 2 } else { cores().clamp(2, Self::MAX_THREADS) };
+        self.threads = Threads::new(threads.clamp(1, most));
     }
 
     /// Makes every search call `on_poll` very often, at moments when [`Self::save`] may be called.

@@ -144,8 +144,8 @@ impl Solver {
         }
     }
 
-    /// Why `turn` wins in `position`. If it does not, or none is given, this is why the solver's
-    /// own move wins, why the position is lost, or why nothing is proved.
+    /// Why the move of `solution` wins, why the position is lost, or why nothing is proved. This
+    /// solver must have just given `solution` for `position`.
     ///
     /// ```
     /// use bouton::game::{Play, Rules};
@@ -153,32 +153,15 @@ impl Solver {
     /// use bouton::solver::Solver;
     ///
     /// let mut solver = Solver::new(Rules { game: "nim".parse()?, play: Play::Normal });
-    /// let reason = solver.reason(&"3 4 5".parse()?, None, &Limits::default());
+    /// let (position, limits) = ("3 4 5".parse()?, Limits::default());
+    /// let solution = solver.solve(&position, &limits, &mut |_| ());
+    /// let reason = solver.reason(&position, &solution, &limits);
     /// assert_eq!(reason.columns[0].ones, [2, 1, 2]);
     /// assert_eq!(reason.columns[1].title, "After 1:2");
     /// assert_eq!(reason.columns[1].ones, [2, 0, 2]);
     /// # Ok::<(), bouton::text::InputError>(())
     /// ```
-    pub fn reason(&mut self, position: &Position, turn: Option<&Turn>, limits: &Limits) -> Reason {
-        let game = self.rules.game.clone();
-        let mut solution = self.solve(position, limits, &mut |_| ());
-        if let Some(turn) = turn
-            && solution.outcome == Outcome::Win
-            && game.check_turn(position, turn).is_ok()
-            && self.solve(&game.after(position, turn), limits, &mut |_| ()).outcome == Outcome::Loss
-        {
-            solution.best = Some(turn.clone());
-        }
-        self.reason_for(position, &solution, limits)
-    }
-
-    /// The reason for a `solution` that this solver has just given.
-    pub(crate) fn reason_for(
-        &mut self,
-        position: &Position,
-        solution: &Solution,
-        limits: &Limits,
-    ) -> Reason {
+    pub fn reason(&mut self, position: &Position, solution: &Solution, limits: &Limits) -> Reason {
         let facts = self.explain(position, solution);
         if !solution.outcome.is_proved() || solution.decided_by == DecidedBy::GameOver {
             return Reason::only(facts);
@@ -485,15 +468,12 @@ fn write_nim_sum(text: &mut String, values: &[u128], play: Play, noun: &str) -> 
         let verb = if ones == 1 { "is" } else { "are" };
         let parity = if ones % 2 == 1 { "odd" } else { "even" };
         let ones = pluralize(ones, noun);
-        return write!(
-            text,
-            "no {noun} is above 1 and there {verb} {ones} of 1, an {parity} number"
-        );
+        write!(text, "no {noun} is above 1 and there {verb} {ones} of 1, an {parity} number")
+    } else if play == Play::Misere {
+        write!(text, "some {noun} is above 1 and the nim-sum is {}", nim_sum(values))
+    } else {
+        write!(text, "the nim-sum is {}", nim_sum(values))
     }
-    if play == Play::Misere {
-        write!(text, "some {noun} is above 1 and ")?;
-    }
-    write!(text, "the nim-sum is {}", nim_sum(values))
 }
 
 fn facts_of_quotient(

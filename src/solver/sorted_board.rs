@@ -137,8 +137,7 @@ impl Keyed for SortedBoard<'_> {
 
 impl HeapBoard for SortedBoard<'_> {
     fn position(&self) -> Position {
-        let sizes = self.heaps.groups.iter().flat_map(|group| (0..group.count).map(|_| group.size));
-        sizes.collect::<Vec<_>>().into()
+        self.heaps.groups.iter().flat_map(|group| (0..group.count).map(|_| group.size)).collect()
     }
 
     #[inline]

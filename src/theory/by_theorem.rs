@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::TurnList;
-use crate::game::{Game, Play, Position, Rules, Turn};
+use crate::game::{Game, Play, Position, Rules, Turn, Turns};
 use crate::search::{Budget, Halt, Limits, Outcome, State, nim_values};
 
 /// The most heaps that are looked at, over all turns tried, when a theorem cannot name its turns.
@@ -92,13 +92,11 @@ impl ByTheorem {
     }
 
     pub fn winning_turns(&self, position: &Position, most: usize, limits: &Limits) -> TurnList {
-        match self.game.theorem().and_then(|theorem| theorem.winning_turns(position, self.play)) {
-            Some(named) => TurnList { turns: named.take(most).collect(), complete: true },
-            None => self.try_turns(position, most, limits, |after| {
-                let outcome = self.outcome(after);
-                outcome.is_proved().then_some(outcome == Outcome::Loss)
-            }),
-        }
+        let named = self.game.theorem().and_then(|it| it.winning_turns(position, self.play));
+        self.list_turns(position, named, most, limits, |after| {
+            let outcome = self.outcome(after);
+            outcome.is_proved().then_some(outcome == Outcome::Loss)
+        })
     }
 
     pub fn turns_to(
@@ -108,38 +106,36 @@ impl ByTheorem {
         most: usize,
         limits: &Limits,
     ) -> TurnList {
-        match self.game.theorem().and_then(|theorem| theorem.turns_to(position, value)) {
-            Some(named) => TurnList { turns: named.take(most).collect(), complete: true },
-            None => self.try_turns(position, most, limits, |at| Some(self.nim_value(at)? == value)),
-        }
+        let named = self.game.theorem().and_then(|theorem| theorem.turns_to(position, value));
+        self.list_turns(position, named, most, limits, |at| Some(self.nim_value(at)? == value))
     }
 
-    /// Tries each turn in order, and keeps the first `most` whose position is `wanted`. That
-    /// gives `None` where it cannot tell.
-    fn try_turns(
+    /// The first `most` of the turns that the theorem has `named`. If it cannot name them, they are
+    /// the turns whose position is `wanted`. That gives `None` where it cannot tell.
+    fn list_turns(
         &self,
         position: &Position,
+        named: Option<Turns>,
         most: usize,
         limits: &Limits,
         wanted: impl Fn(&Position) -> Option<bool>,
     ) -> TurnList {
-        let mut found = TurnList { turns: Vec::new(), complete: true };
+        if let Some(named) = named {
+            return TurnList { turns: named.take(most).collect(), complete: true };
+        }
+        let (mut turns, mut complete) = (Vec::new(), true);
         let allowed = MAX_HEAPS_TRIED / position.heaps().len().max(4);
         for (tried, turn) in self.game.turns(position).enumerate() {
-            if found.turns.len() == most {
+            if turns.len() == most {
                 break;
+            } else if tried == allowed || tried % 64 == 63 && limits.check().is_err() {
+                return TurnList { turns, complete: false };
             }
-            if tried == allowed || tried % 64 == 63 && limits.check().is_err() {
-                found.complete = false;
-                break;
-            }
-            match wanted(&self.game.after(position, &turn)) {
-                Some(true) => found.turns.push(turn),
-                Some(false) => {}
-                None => found.complete = false,
-            }
+            let is_wanted = wanted(&self.game.after(position, &turn));
+            complete &= is_wanted.is_some();
+            turns.extend((is_wanted == Some(true)).then_some(turn));
         }
-        found
+        TurnList { turns, complete }
     }
 }
 

@@ -262,7 +262,33 @@ pub(crate) trait Valuation: Copy {
 
     /// The cuts of a heap that win beside `rest`, by fewest taken and then smallest part.
     fn winning_cuts(self, game: &Game, size: u64, rest: Self::Value) -> impl Iterator<Item = Cut> {
-        try_cuts(self, game, size, rest)
+        self.try_cuts(game, size, rest)
+    }
+
+    /// Finds those cuts by trying them.
+    fn try_cuts(self, game: &Game, size: u64, rest: Self::Value) -> impl Iterator<Item = Cut> {
+        let takes = game.as_code().into_iter().flat_map(move |code| code.takes(size));
+        let coded = takes.flat_map(move |take| self.winning_splits(size, take, rest));
+        let listed = game.as_code().is_none().then(|| game.cuts(size)).into_iter().flatten();
+        coded.chain(listed.filter(move |&cut| self.wins(size, cut, rest) == Some(true)))
+    }
+
+    /// Once the smaller part is past the preperiod, so is the larger, and the values of the splits
+    /// repeat. So if a whole period of them has no winning split, none of the rest has.
+    fn winning_splits(self, size: u64, take: Take, rest: Self::Value) -> impl Iterator<Item = Cut> {
+        let mut give_up_at =
+            self.period().map_or(u64::MAX, |known| known.preperiod.max(1) + known.period);
+        let tried = take.cuts().map_while(move |cut| {
+            if cut.split >= give_up_at {
+                return None;
+            }
+            let wins = self.wins(size, cut, rest)?;
+            if wins && let Some(known) = self.period() {
+                give_up_at = give_up_at.max(cut.split + known.period + 1);
+            }
+            Some(wins.then_some(cut))
+        });
+        tried.flatten()
     }
 
     /// Whether a cut of a heap of `size` leaves a P-position beside `rest`, if that is known.
@@ -339,42 +365,6 @@ pub(crate) trait Valuation: Copy {
             self.winning_moves(game, position, Self::EMPTY, wanted).next()
         })
     }
-}
-
-/// Finds the winning cuts of a heap by trying them.
-fn try_cuts<V: Valuation>(
-    valuation: V,
-    game: &Game,
-    size: u64,
-    rest: V::Value,
-) -> impl Iterator<Item = Cut> {
-    let takes = game.as_code().into_iter().flat_map(move |code| code.takes(size));
-    let coded = takes.flat_map(move |take| winning_splits(valuation, size, take, rest));
-    let listed = game.as_code().is_none().then(|| game.cuts(size)).into_iter().flatten();
-    coded.chain(listed.filter(move |&cut| valuation.wins(size, cut, rest) == Some(true)))
-}
-
-/// Once the smaller part is past the preperiod, so is the larger, and the values of the splits
-/// repeat. So if a whole period of them has no winning split, none of the rest has.
-fn winning_splits<V: Valuation>(
-    valuation: V,
-    size: u64,
-    take: Take,
-    rest: V::Value,
-) -> impl Iterator<Item = Cut> {
-    let mut give_up_at =
-        valuation.period().map_or(u64::MAX, |known| known.preperiod.max(1) + known.period);
-    let tried = take.cuts().map_while(move |cut| {
-        if cut.split >= give_up_at {
-            return None;
-        }
-        let wins = valuation.wins(size, cut, rest)?;
-        if wins && let Some(known) = valuation.period() {
-            give_up_at = give_up_at.max(cut.split + known.period + 1);
-        }
-        Some(wins.then_some(cut))
-    });
-    tried.flatten()
 }
 
 impl Valuation for &Quotient {
@@ -482,7 +472,7 @@ impl Valuation for BoutonsRule<'_> {
         let by_splitting = (wanted != rest.xor && game.splits()).then_some(rest.xor);
         let values = [wanted].into_iter().chain(by_splitting);
         let named = values.filter_map(move |value| Some(formula?.cuts_to(size, value))).flatten();
-        let tried = formula.is_none().then(|| try_cuts(self, game, size, rest));
+        let tried = formula.is_none().then(|| self.try_cuts(game, size, rest));
         named
             .filter(move |&cut| self.wins(size, cut, rest) == Some(true))
             .chain(tried.into_iter().flatten())

@@ -108,9 +108,9 @@ impl PeriodSearch {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::search::tests::seeded;
 
     /// The theorem as it is stated, tried on every period.
     fn by_the_theorem(values: &[u8], take: usize, splits: bool) -> Option<Period> {
@@ -137,12 +137,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000,
-            rng_seed: RngSeed::Fixed(1956),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded(3000))]
 
         #[test]
         fn a_search_in_slices_agrees_with_the_theorem(

@@ -13,7 +13,13 @@ fn solver(game: &str, play: Play) -> Solver {
 }
 
 fn reason(game: &str, play: Play, heaps: &[u64]) -> Reason {
-    solver(game, play).reason(&heaps.to_vec().into(), None, &Limits::default())
+    reason_within(game, play, heaps, &Limits::default())
+}
+
+fn reason_within(game: &str, play: Play, heaps: &[u64], limits: &Limits) -> Reason {
+    let (mut solver, position) = (solver(game, play), heaps.to_vec().into());
+    let solution = solver.solve(&position, limits, &mut |_| ());
+    solver.reason(&position, &solution, limits)
 }
 
 fn oracle(game: &Game, play: Play) -> Oracle<Position> {
@@ -101,14 +107,14 @@ fn every_claim_holds_on_small_positions() {
             let mut oracle = oracle(&game, play);
             for position in positions(largest).iter().filter(|position| !game.is_over(position)) {
                 for asked in game.turns(position).step_by(3).map(Some).chain([None]) {
-                    let reason = solver.reason(position, asked.as_ref(), &Limits::default());
+                    let winning = asked.filter(|turn| !oracle.wins(&game.after(position, turn)));
+                    let mut solution = solver.solve(position, &Limits::default(), &mut |_| ());
+                    solution.best = winning.clone().or(solution.best);
+                    let reason = solver.reason(position, &solution, &Limits::default());
                     let (named, text) = (named_turn(&reason), reason.text.join(" "));
                     let context = format!("{play:?} {name} {position}: {text}");
                     assert_eq!(named.is_some(), oracle.wins(position), "{context}");
-                    if asked.as_ref().is_some_and(|turn| !oracle.wins(&game.after(position, turn)))
-                    {
-                        assert_eq!(named, asked, "{context}");
-                    }
+                    assert!(winning.is_none() || named == winning, "{context}");
                     let lost = named.map_or(position.clone(), |turn| game.after(position, &turn));
                     assert!(!oracle.wins(&lost), "{context}");
                     for columns in &reason.columns {
@@ -193,6 +199,6 @@ fn a_reason_keeps_to_its_limits_and_claims_nothing_unproved() {
     assert!(faulty.text.concat().starts_with("Nothing is proved"), "{faulty:?}");
     let limits = Limits::default();
     limits.cancel.cancel();
-    let stopped = solver("officers", Play::Misere).reason(&vec![90, 91].into(), None, &limits);
+    let stopped = reason_within("officers", Play::Misere, &[90, 91], &limits);
     assert!(stopped.text.concat().starts_with("Nothing is proved") && stopped.replies.is_empty());
 }

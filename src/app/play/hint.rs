@@ -54,7 +54,7 @@ impl Hint {
         cancel: &Cancel,
     ) -> Self {
         let Reason { text, columns, replies, theory } =
-            solver.reason_for(position, solution, &within(TIME_FOR_REASON, cancel));
+            solver.reason(position, solution, &within(TIME_FOR_REASON, cancel));
         Self {
             outcome: solution.outcome,
             best: solution.best.clone(),

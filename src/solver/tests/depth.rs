@@ -1,8 +1,6 @@
 //! Searches to a depth: what they claim, their distances and their lines. Minimax decides, and theory
 //! judges only the horizon.
 
-use itertools::iproduct;
-
 use super::*;
 use crate::game::{Move, Ruleset, Theorem, Turns};
 use crate::search::random::mix;

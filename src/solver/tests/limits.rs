@@ -3,8 +3,6 @@
 
 use std::time::Instant;
 
-use itertools::iproduct;
-
 use super::*;
 
 fn cancelled() -> Limits {
@@ -152,8 +150,8 @@ proptest! {
 
 #[test]
 fn tables_that_would_mean_something_else_are_refused() {
-    let officers = rules("0.6", Misere);
-    let mut first = Solver::of(&officers, Eval::Exact);
+    let officers = || exact("0.6", Misere);
+    let mut first = officers();
     first.prove(&at(&[115]));
     let bytes = saved(&first);
     let refusal = |mut solver: Solver, bytes: &[u8]| {
@@ -161,22 +159,18 @@ fn tables_that_would_mean_something_else_are_refused() {
         assert!(solver.sieve.is_none(), "{refusal}");
         refusal
     };
-    assert_eq!(
-        refusal(Solver::of(&officers, Eval::None), &bytes),
-        "it is for --eval exact, not none"
-    );
-    let other_reductions = exact("0.07", Misere);
-    assert!(refusal(other_reductions, &bytes).contains("reduces heaps in another way"));
+    assert_eq!(refusal(pure("0.6", Misere), &bytes), "it is for --eval exact, not none");
+    assert!(refusal(exact("0.07", Misere), &bytes).contains("reduces heaps in another way"));
 
-    let mut small = Solver::of(&officers, Eval::Exact);
+    let mut small = officers();
     small.set_hash(1).unwrap();
     let advice = refusal(small, &bytes);
-    let mut advised = Solver::of(&officers, Eval::Exact);
+    let mut advised = officers();
     advised.set_hash(advice.split(' ').find_map(|word| word.parse().ok()).unwrap()).unwrap();
     advised.load(&mut &bytes[..]).unwrap();
 
     // With no search yet, the sample of a key follows two words.
-    let mut other_keys = saved(&Solver::of(&officers, Eval::Exact));
+    let mut other_keys = saved(&officers());
     other_keys[16] ^= 1;
-    assert!(refusal(Solver::of(&officers, Eval::Exact), &other_keys).contains("names positions"));
+    assert!(refusal(officers(), &other_keys).contains("names positions"));
 }

@@ -7,13 +7,16 @@ mod limits;
 mod oracle;
 mod proofs;
 
+use std::iter::repeat_n;
+
+use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{DecidedBy, Eval, Request, SieveSearch, Solution, Solver};
 use crate::game::Play::{Misere, Normal};
 use crate::game::{Play, Position, Rules, Turn};
 use crate::search::Outcome::{Loss, Unknown, Win};
+pub(super) use crate::search::tests::seeded;
 use crate::search::{Halt, Limits, Outcome, Threads, TranspositionTable};
 use crate::theory::Theory;
 
@@ -78,12 +81,8 @@ impl Solver {
 }
 
 /// Every position of up to `heaps` heaps of up to `sticks` sticks.
-fn all_positions(heaps: u32, sticks: u64) -> impl Iterator<Item = Position> {
-    let base = sticks + 1;
-    let of_length = move |length| {
-        (0..base.pow(length))
-            .map(move |code| (0..length).map(|at| code / base.pow(at) % base).collect::<Vec<_>>())
-    };
+fn all_positions(heaps: usize, sticks: u64) -> impl Iterator<Item = Position> {
+    let of_length = move |length| repeat_n(0..=sticks, length).multi_cartesian_product();
     (0..=heaps).flat_map(of_length).map(Position::from)
 }
 
@@ -102,11 +101,6 @@ fn any_rules() -> impl Strategy<Value = Rules> {
 
 pub(super) fn any_position(heaps: usize, sticks: u64) -> impl Strategy<Value = Position> {
     proptest::collection::vec(0..=sticks, 1..=heaps).prop_map(Position::from)
-}
-
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1901);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// The tests' oracle in the solver's terms. It shares only the move generator with the solver.

@@ -1,7 +1,5 @@
 //! Outcomes and winning moves: by theory, by search, and by the sieve where the quotient falls short.
 
-use itertools::iproduct;
-
 use super::*;
 use crate::search::Budget;
 use crate::solver::analysis::Analysis;
@@ -16,10 +14,8 @@ fn nim_agrees_with_brute_force_on_every_small_position() {
         for position in all_positions(4, 5) {
             let solution = solver.prove(&position);
             brute.check(&position, &solution);
-            assert_eq!(
-                solution.decided_by,
-                solution.best.map_or(DecidedBy::GameOver, |_| decided_by)
-            );
+            let expected = solution.best.map_or(DecidedBy::GameOver, |_| decided_by);
+            assert_eq!(solution.decided_by, expected);
         }
     }
 }
@@ -90,39 +86,43 @@ fn every_winning_split_is_listed_far_past_the_period() {
 
 #[test]
 fn a_reason_names_what_decided() {
-    let explain = |mut solver: Solver, heaps: &[u64]| {
-        let solution = solver.prove(&at(heaps));
-        solver.explain(&at(heaps), &solution)
-    };
-    assert_eq!(
-        explain(exact("nim", Normal), &[3, 4, 5]),
-        "By Bouton's rule: the nim-sum is 2. After 1:2 the nim-sum is 0, which loses for the opponent."
-    );
-    assert_eq!(
-        explain(exact("nim", Misere), &[1, 0]),
-        "By Bouton's rule: no heap is above 1 and there is 1 heap of 1, an odd number, which loses for the player to move."
-    );
-    assert_eq!(
-        explain(exact("nim", Misere), &[2, 2]),
-        "By Bouton's rule: some heap is above 1 and the nim-sum is 0, which loses for the player to move."
-    );
-    assert_eq!(
-        explain(exact("kayles", Normal), &[1, 4]),
-        "The heaps have the nim-values 1 and 1: the nim-sum is 0, which loses for the player to move."
-    );
-    assert_eq!(
-        explain(exact("kayles", Misere), &[1]),
-        "In the misère quotient of heaps up to 1, of order 2, the position has the element a, which is in the P-portion and so loses for the player to move."
-    );
-    assert_eq!(explain(pure("nim", Misere), &[2]), "Search proves that every reply to 1:1 loses.");
-    assert_eq!(
-        explain(pure("nim", Normal), &[2, 2]),
-        "Search proves that every move has a winning reply."
-    );
-    assert_eq!(
-        explain(exact("sub:2", Normal), &[1]),
-        "The player to move has no move, which in normal play loses."
-    );
+    for (mut solver, position, reason) in [
+        (
+            exact("nim", Normal),
+            at(&[3, 4, 5]),
+            "By Bouton's rule: the nim-sum is 2. After 1:2 the nim-sum is 0, which loses for the opponent.",
+        ),
+        (
+            exact("nim", Misere),
+            at(&[1, 0]),
+            "By Bouton's rule: no heap is above 1 and there is 1 heap of 1, an odd number, which loses for the player to move.",
+        ),
+        (
+            exact("nim", Misere),
+            at(&[2, 2]),
+            "By Bouton's rule: some heap is above 1 and the nim-sum is 0, which loses for the player to move.",
+        ),
+        (
+            exact("kayles", Normal),
+            at(&[1, 4]),
+            "The heaps have the nim-values 1 and 1: the nim-sum is 0, which loses for the player to move.",
+        ),
+        (
+            exact("kayles", Misere),
+            at(&[1]),
+            "In the misère quotient of heaps up to 1, of order 2, the position has the element a, which is in the P-portion and so loses for the player to move.",
+        ),
+        (pure("nim", Misere), at(&[2]), "Search proves that every reply to 1:1 loses."),
+        (pure("nim", Normal), at(&[2, 2]), "Search proves that every move has a winning reply."),
+        (
+            exact("sub:2", Normal),
+            at(&[1]),
+            "The player to move has no move, which in normal play loses.",
+        ),
+    ] {
+        let solution = solver.prove(&position);
+        assert_eq!(solver.explain(&position, &solution), reason);
+    }
 }
 
 proptest! {

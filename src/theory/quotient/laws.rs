@@ -9,6 +9,8 @@
 use std::cmp::Reverse;
 use std::task::Poll;
 
+use itertools::Itertools;
+
 use super::monoid::{Bits, Class, ClassSet, Relation, empty_set, set_width};
 use super::{Element, Quotient};
 use crate::collections::Stack;
@@ -124,13 +126,7 @@ impl LawChecker {
         work: &mut u64,
     ) -> HeapKind {
         if self.heaps >= 2 * FIRST_SAMPLE && self.heaps.is_power_of_two() {
-            self.options.choose_common(
-                &self.groups,
-                self.heaps,
-                &self.loses_beside,
-                quotient,
-                work,
-            );
+            self.choose_common(quotient, work);
         }
         let [mut seen, mut wins] = [quotient.order(); 2].map(empty_set);
         let mut sample_size = FIRST_SAMPLE;
@@ -156,6 +152,29 @@ impl LawChecker {
                 None => sample_size *= 2,
             }
         }
+    }
+
+    /// Goes through the groups from the largest down, and makes each common if the rule of
+    /// [`OptionSampler`] still holds with it.
+    fn choose_common(&mut self, quotient: &Quotient, work: &mut u64) {
+        let by_size = self.groups.iter().sorted_by_key(|group| Reverse(group.size));
+        let mut common = empty_set(quotient.order());
+        // The elements beside which a split into common heaps wins, and a common heap is P.
+        let (mut wins, mut losses) = (common.clone(), common.clone());
+        for &HeapGroup { element, .. } in by_size {
+            let (mut more_wins, mut more_losses) = (wins.clone(), losses.clone());
+            let times_element = |other| quotient.row(element)[usize::from(other)];
+            let splits = common.members().chain([element]).map(times_element);
+            self.loses_beside.add_image(splits, &mut more_wins);
+            more_losses.unite(&self.loses_beside[element]);
+            *work += ((20 + common.count()) * wins.len()) as u64;
+            if !more_wins.meets(&more_losses) {
+                common.add(element);
+                (wins, losses) = (more_wins, more_losses);
+            }
+        }
+        self.options.set_common(common, &quotient.heaps[..self.heaps]);
+        *work += self.heaps as u64;
     }
 
     /// Puts the next heap in the group of `element`.
@@ -344,36 +363,10 @@ impl OptionSampler {
         Self { game: game.clone(), digits, ring, seen, common, rare: Vec::new() }
     }
 
-    /// Goes through the groups from the largest down, and makes each common if the rule above still
-    /// holds with it. Then it lists the rare heaps below `heaps`.
-    fn choose_common(
-        &mut self,
-        groups: &[HeapGroup],
-        heaps: usize,
-        loses_beside: &Relation,
-        quotient: &Quotient,
-        work: &mut u64,
-    ) {
-        let mut by_size: Vec<&HeapGroup> = groups.iter().collect();
-        by_size.sort_by_key(|group| Reverse(group.size));
-        let mut common = empty_set(quotient.order());
-        // The elements beside which a split into common heaps wins, and a common heap is P.
-        let (mut wins, mut losses) = (common.clone(), common.clone());
-        for &HeapGroup { element, .. } in by_size {
-            let (mut more_wins, mut more_losses) = (wins.clone(), losses.clone());
-            let times_element = |other| quotient.row(element)[usize::from(other)];
-            loses_beside
-                .add_image(common.members().chain([element]).map(times_element), &mut more_wins);
-            more_losses.unite(&loses_beside[element]);
-            *work += ((20 + common.count()) * wins.len()) as u64;
-            if !more_wins.meets(&more_losses) {
-                common.add(element);
-                (wins, losses) = (more_wins, more_losses);
-            }
-        }
+    /// Takes these elements as the common ones, and lists the rare among `heaps`.
+    fn set_common(&mut self, common: ClassSet, heaps: &[Element]) {
         (self.common, self.rare) = (common, Vec::new());
-        (1..heaps).for_each(|heap| self.note(heap, quotient.heaps[heap]));
-        *work += heaps as u64;
+        heaps.iter().enumerate().for_each(|(heap, &element)| self.note(heap, element));
         // The splits that are kept were sampled when other heaps were rare.
         self.ring.fill(SampledSplits::default());
     }

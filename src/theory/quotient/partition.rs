@@ -175,14 +175,8 @@ impl Partition {
     #[inline]
     fn above(&self, (row, r): Point) -> Point {
         let (next, columns) = (row + self.columns as u32, self.columns as u32);
-        (
-            if next == self.classes.len() as u32 {
-                self.rows.preperiod as u32 * columns
-            } else {
-                next
-            },
-            r,
-        )
+        let is_past_the_end = next == self.classes.len() as u32;
+        (if is_past_the_end { self.rows.preperiod as u32 * columns } else { next }, r)
     }
 
     pub fn row(&self, copies: u64) -> &[Class] {
