@@ -101,7 +101,8 @@ fn the_json_says_which_checks_a_match_needs() {
 
     let results = check("--json --timeout 60 sh mock.sh says 9:9").with_status(1).json();
     assert_eq!([&results["passed"], &results["checks"][5]["required"]], [false, true]);
-    assert!(results["checks"][5]["reason"].as_str().unwrap().starts_with("played 9:9 in"));
+    let reason = results["checks"][5]["reason"].as_str().unwrap();
+    assert!(reason.starts_with("sent the illegal move 9:9: ") && reason.contains(" (in "));
 }
 
 #[test]

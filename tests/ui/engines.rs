@@ -44,8 +44,8 @@ fn a_broken_engine_is_named_with_what_it_did() {
         ("./no-such-engine".to_owned(), "cannot start './no-such-engine'"),
         ("sh -c 'echo no module numpy >&2'".to_owned(), "no module numpy"),
         (engine("exit 3"), "status 3"),
-        (engine("echo 'bestmove 1:9'"), "played 1:9, which is illegal"),
-        (engine("echo 'bestmove (none)'"), "said that it has no move"),
+        (engine("echo 'bestmove 1:9'"), "sent the illegal move 1:9: heap 1 has only"),
+        (engine("echo 'bestmove (none)'"), "sent (none), but it has a move"),
         (engine("echo 'bestmove e2e4'"), "'e2e4'"),
     ] {
         against(&engine, "c 4 3", "").with_status(1).says(fault);

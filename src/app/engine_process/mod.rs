@@ -19,7 +19,7 @@ use crate::app::protocol::{
     Command, DecidedBy, Dialect, Go, Info, ParseError, Reply, Score, Topic,
 };
 use crate::app::record::Termination;
-use crate::game::{Player, Position, Rules, Turn};
+use crate::game::{Game, Player, Position, Rules, Turn};
 use crate::text::{escape_controls, join_list, quoted};
 
 /// The least time that an engine has for its handshake, however short its timeout.
@@ -79,6 +79,20 @@ pub(crate) struct EngineSearch {
     pub time: Duration,
     /// The time from `go` to `stop`, if that was sent.
     pub stopped: Option<Duration>,
+}
+
+impl EngineSearch {
+    /// Its `bestmove`, if that is legal in `position`, where the game is not over.
+    pub fn legal_move(&self, game: &Game, position: &Position) -> Result<Turn, EngineError> {
+        Err(EngineError::BadMove(match (&self.best, &self.error) {
+            (Some(turn), _) => match game.check_turn(position, turn) {
+                Ok(()) => return Ok(turn.clone()),
+                Err(illegal) => format!("the illegal move {turn}: {}", illegal.reason),
+            },
+            (None, Some(said)) => format!("(none), but it has a move; it said: {said}"),
+            (None, None) => "(none), but it has a move".to_owned(),
+        }))
+    }
 }
 
 /// One engine. Its process starts when it is first needed. Any error but a bad move ends the

@@ -105,20 +105,13 @@ impl Opponent {
             progress(&self.engine.search.info);
             self.stop_if_due(hurry)?;
         }
-        let EngineSearch { info, decided_by, error, best, time, .. } = self.engine.search.clone();
+        let EngineSearch { info, decided_by, error, time, .. } = self.engine.search.clone();
         if let Some(reason) = error.filter(|_| self.is_ours()) {
             let subject = "the rule is faulty:".to_owned();
             return Err(EngineFailure { subject, reason, termination: None });
         }
-        let Some(turn) = best else {
-            return Err(
-                self.fail(Termination::IllegalMove, "said that it has no move, though it has")
-            );
-        };
-        if let Err(illegal) = self.setup.rules.game.check_turn(position, &turn) {
-            let reason = format!("played {turn}, which is illegal: {}", illegal.reason);
-            return Err(self.fail(Termination::IllegalMove, reason));
-        }
+        let turn = self.engine.search.legal_move(&self.setup.rules.game, position);
+        let turn = turn.map_err(|error| self.blame(error))?;
         let note = sentences::search(&info, decided_by, self.setup.depth, hurry.is_cancelled());
         Ok(ComputerMove { ply: Ply::new(turn, &info, time), note })
     }

@@ -318,8 +318,7 @@ impl Probe<'_> {
     /// Sends a position, whose moves must be legal, with the next command.
     fn set_position(&mut self, start: &Position, moves: &[Turn]) {
         self.board = Board::new(&self.rules.game, start.clone());
-        // Only a faulty rule refuses such a move, and that is reported after the check.
-        let _ = moves.iter().try_for_each(|turn| self.board.play(turn.clone()));
+        moves.iter().for_each(|turn| self.board.play(turn.clone()));
         self.engine.queue_position(start, moves);
     }
 
@@ -342,12 +341,10 @@ impl Probe<'_> {
 
     /// Waits for a legal move, which may take `extra` time more than other answers.
     fn legal_move(&mut self, extra: Duration) -> Result<Turn> {
-        let best = self.engine.best_move(extra + self.engine.timeout)?;
+        self.engine.best_move(extra + self.engine.timeout)?;
         let position = &self.board.position;
-        let best = best.with_context(|| format!("sent (none), but {position} has a move"))?;
-        let illegal = |why| anyhow!("played {best} in {position}, but {why}");
-        self.rules.game.check_turn(position, &best).map_err(|it| illegal(it.reason))?;
-        Ok(best)
+        let turn = self.engine.search.legal_move(&self.rules.game, position);
+        turn.map_err(|error| anyhow!("{error} (in {position})"))
     }
 
     /// Sends `go`, and waits for a legal move.

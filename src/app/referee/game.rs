@@ -9,7 +9,7 @@ use crate::app::engine_process::{EngineError, EngineProcess};
 use crate::app::program::{Failure, parse_seconds};
 use crate::app::protocol::Go;
 use crate::app::record::{Ply, Record, Termination};
-use crate::game::{Game, IllegalTurn, Player, Position, Turn};
+use crate::game::{Game, Player, Position, Turn};
 use crate::text::quoted;
 
 /// The most moves in a game. Each is sent with all those before it, so there must be an end.
@@ -44,29 +44,22 @@ pub(super) fn play(
         let (engine, clock) = (&mut *engines[mover.index()], &mut clocks[mover.index()]);
         let timeout = clock.allowance().unwrap_or(engine.timeout);
         let best = engine.go(&opening, &board.turns, go).and_then(|()| engine.best_move(timeout));
-        let error = match (best, &engine.search.error) {
-            (Ok(Some(turn)), _) => match board.play(turn.clone()) {
-                Ok(()) => {
-                    clock.charge(engine.search.time);
-                    record.moves.push(Ply::new(turn, &engine.search.info, engine.search.time));
-                    continue;
-                }
-                Err(why) => {
-                    EngineError::BadMove(format!("the illegal move {turn}: {}", why.reason))
-                }
-            },
-            // Only our engine is believed that the rule is faulty, or any entry could end the match.
-            (Ok(None), Some(fault)) if engine.launch.is_ours() => {
-                return Err(Failure::bad_input(fault));
+        // Only our engine is believed that the rule is faulty, or any entry could end the match.
+        if let (Ok(None), Some(fault)) = (&best, &engine.search.error)
+            && engine.launch.is_ours()
+        {
+            return Err(Failure::bad_input(fault));
+        }
+        let turn = match best.and_then(|_| engine.search.legal_move(&game, &board.position)) {
+            Ok(turn) => turn,
+            Err(error) => {
+                forfeit(record, mover, &error, engine, clock);
+                return Ok(());
             }
-            (Ok(None), said) => {
-                let said = said.as_ref().map(|it| format!("; it said: {it}")).unwrap_or_default();
-                EngineError::BadMove(format!("(none), but it has a move{said}"))
-            }
-            (Err(error), _) => error,
         };
-        forfeit(record, mover, &error, engine, clock);
-        return Ok(());
+        clock.charge(engine.search.time);
+        record.moves.push(Ply::new(turn.clone(), &engine.search.info, engine.search.time));
+        board.play(turn);
     }
     record.winner = record.play.winner(board.mover());
     Ok(())
@@ -124,16 +117,16 @@ impl<'a> Board<'a> {
         Ok(is_over)
     }
 
-    pub fn play(&mut self, turn: Turn) -> Result<(), IllegalTurn> {
+    /// Plays a legal turn.
+    pub fn play(&mut self, turn: Turn) {
         if self.game.heaps_can_grow() {
             self.seen.insert(self.position.clone());
         }
-        self.game.try_play(&mut self.position, &turn)?;
+        self.game.play(&mut self.position, &turn);
         if self.seen.contains(&self.position) {
             self.game.note_return_to(&self.position);
         }
         self.turns.push(turn);
-        Ok(())
     }
 
     /// The position in which the game ends, if both players make it last.
@@ -141,7 +134,7 @@ impl<'a> Board<'a> {
         while !self.is_over()?
             && let Some(turn) = self.game.slowest_turn(&self.position)
         {
-            self.play(turn)?;
+            self.play(turn);
         }
         Ok(self.position)
     }
