@@ -10,13 +10,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use parking_lot::Mutex;
 
 use super::counted_games::MatchRecords;
 use super::entry::{Entry, Version, stderr_below};
 use super::game;
-use super::results::{Summary, Tally};
+use super::output::OutputArgs;
+use super::results::Tally;
 use super::schedule::{Match, PlannedGame, round_of, schedule};
 use crate::app::engine_process::{EngineError, EngineProcess, kill_all};
 use crate::app::files::open_log;
@@ -47,15 +48,16 @@ const WAIT_AFTER_FIRST_CRASH: Duration = Duration::from_millis(500);
 
 const SIDES: [Player; 2] = [Player::P1, Player::P2];
 
-/// Plays a match. It gives the results, and the failure that cut it short if one did.
-pub(crate) fn run_match(mut config: Match) -> Result<(Summary, Option<Failure>), Failure> {
+/// Plays a match, and prints its results.
+pub(crate) fn run_match(mut config: Match, output: OutputArgs) -> Result<(), Failure> {
     let pairings = config.entries.len() * (config.entries.len() - 1) / 2;
     let workers = config.games.saturating_mul(pairings as u64).min(config.concurrency as u64);
     allow_open_files(workers)?;
     signals::catch(Exit::AfterResults);
-    let log = config.log.as_deref().map(open_log).transpose()?;
-    let log = log.map(|file| Arc::new(Log { file: Mutex::new(Some(file)), start: Instant::now() }));
-    let mut engines = (1..=workers).map(|it| new_engines(it, &config, log.as_ref())).collect_vec();
+    let file = Arc::new(Mutex::new(config.log.as_deref().map(open_log).transpose()?));
+    let start = Instant::now();
+    let logs = (1..=workers).map(|worker| Log { file: Arc::clone(&file), start, worker });
+    let mut engines = logs.clone().map(|log| new_engines(&config, &log)).collect_vec();
     signals::unless_received(try_entries(&mut config, &mut engines[0]))?;
 
     let mut tally = Tally::new(config.sprt.clone(), config.withdraw_after);
@@ -79,11 +81,10 @@ pub(crate) fn run_match(mut config: Match) -> Result<(Summary, Option<Failure>),
     thread::scope(|scope| {
         // Nothing is sent on this channel. It closes when the last worker ends.
         let (working, all_ended) = mpsc::channel::<()>();
-        for (working, (number, engines)) in repeat_n(working, engines.len()).zip((1..).zip(engines))
-        {
-            let (config, scheduler, log) = (&config, &scheduler, log.as_deref());
+        for (working, engines, log) in izip!(repeat_n(working, engines.len()), engines, logs) {
+            let worker = Worker { config: &config, scheduler: &scheduler, engines, log };
             let work = move || {
-                Worker { number, config, scheduler, engines, log }.run();
+                worker.run();
                 drop(working);
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
@@ -96,8 +97,7 @@ pub(crate) fn run_match(mut config: Match) -> Result<(Summary, Option<Failure>),
             interval = (2 * interval).min(MAX_SCORE_INTERVAL);
         }
     });
-    let (tally, failure) = scheduler.into_inner().close();
-    Ok((tally.summary(config.excluded()), failure))
+    scheduler.into_inner().close(output)
 }
 
 /// Raises the system's limit on open files, which the pipes of many games at once would exceed.
@@ -120,13 +120,14 @@ fn allow_open_files(games: u64) -> Result<(), Failure> {
 }
 
 /// A worker's own process for each entry. None is running yet.
-fn new_engines(worker: u64, config: &Match, log: Option<&Arc<Log>>) -> Vec<EngineProcess> {
+fn new_engines(config: &Match, log: &Log) -> Vec<EngineProcess> {
     let engine = |(entry, place): (&Entry, usize)| {
         let mut engine = EngineProcess::new(entry.launch.clone(), entry.timeout);
         engine.configure(&config.rules, []);
-        if let Some(log) = log.cloned() {
+        if config.log.is_some() {
             let name = entry.given_name.clone().unwrap_or_else(|| format!("engine-{place}"));
-            let write = move |mark, line: &str| log.write(worker, format!("{name} {mark} {line}"));
+            let log = log.clone();
+            let write = move |mark, line: &str| log.write(format_args!("{name} {mark} {line}"));
             engine.process.listener = Some(Box::new(write));
         }
         engine
@@ -290,25 +291,32 @@ impl<'a> Scheduler<'a> {
         self.failure.get_or_insert(failure);
     }
 
-    /// The results, and what cut the match short if anything did.
-    fn close(self) -> (Tally, Option<Failure>) {
+    /// Prints the results. The error is what cut the match short, if anything did.
+    fn close(self, output: OutputArgs) -> Result<(), Failure> {
         if self.lacks_openings() && !self.tally.is_decided() {
             self.progress.warn("the match stops, as its games only repeat: it needs more openings");
         }
-        let closed = self.records.close().map_err(Failure::failed);
-        (self.tally, self.failure.or(closed.err()))
+        self.progress.clear();
+        let failure = self.failure.or(self.records.close().err().map(Failure::failed));
+        let summary = self.tally.summary(self.config.excluded());
+        // A match that was cut short still shows the games that it has, unless their rule is faulty.
+        let has_results = match failure {
+            None => true,
+            Some(Failure::BadInput(_)) => false,
+            Some(_) => summary.games > 0,
+        };
+        let printed = if has_results { output.print(&summary) } else { Ok(()) };
+        failure.map_or(signals::unless_received(printed.map_err(Failure::from)), Err)
     }
 }
 
 /// A thread that plays one game after another.
 struct Worker<'a, 'b> {
-    /// Counted from 1.
-    number: u64,
     config: &'a Match,
     scheduler: &'b Mutex<Scheduler<'a>>,
     /// One for each entry. Only those of the game in progress are running.
     engines: Vec<EngineProcess>,
-    log: Option<&'a Log>,
+    log: Log,
 }
 
 impl Worker<'_, '_> {
@@ -331,7 +339,7 @@ impl Worker<'_, '_> {
     fn decide(&mut self, game: PlannedGame, players: [usize; 2]) -> Result<(), Failure> {
         let Self { config, scheduler, .. } = *self;
         let PlannedGame { match_id, index, round, names } = game;
-        self.log(format_args!("game {index}: {} against {}", names[0], names[1]));
+        self.log.write(format_args!("game {index}: {} against {}", names[0], names[1]));
         let (heaps, names) = (config.openings.get(round), names.map(str::to_owned));
         let record = Record::new(match_id.into(), &config.rules, heaps, names, vec![], Player::P1);
         let mut record = Record { index, ..record };
@@ -374,7 +382,7 @@ impl Worker<'_, '_> {
             version.recorded((side != winner).then_some(termination)).to_owned()
         };
         record.versions = config.records.is_some().then(|| SIDES.map(version));
-        self.log(format_args!("game {index}: {} wins ({termination})", record.name(winner)));
+        self.log.write(format_args!("game {index}: {} wins ({termination})", record.name(winner)));
         scheduler.lock().finish_game(record)
     }
 
@@ -399,25 +407,25 @@ impl Worker<'_, '_> {
         };
         game::play(record, engines, players.map(|place| entries[place].clock.started()))
     }
-
-    fn log(&self, text: impl Display) {
-        self.log.inspect(|log| log.write(self.number, text));
-    }
 }
 
 /// `--log`: every line to and from the engines, written as it passes so that a killed match has it.
+#[derive(Clone)]
 struct Log {
-    /// `None` once a write has failed.
-    file: Mutex<Option<File>>,
+    /// `None` without the flag, and once a write has failed.
+    file: Arc<Mutex<Option<File>>>,
     start: Instant,
+    /// The number of the worker that writes, from 1.
+    worker: u64,
 }
 
 impl Log {
-    fn write(&self, worker: u64, text: impl Display) {
+    fn write(&self, text: impl Display) {
         let mut file = self.file.lock();
-        let seconds = self.start.elapsed().as_secs_f64();
-        let line = format!("{seconds:.6} [{worker}] {}\n", escape_controls(&text.to_string()));
-        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {
+        let Some(output) = &mut *file else { return };
+        let (seconds, text) = (self.start.elapsed().as_secs_f64(), text.to_string());
+        let line = format!("{seconds:.6} [{}] {}\n", self.worker, escape_controls(&text));
+        if let Err(error) = output.write_all(line.as_bytes()) {
             warn(format_args!("the log ends here, and the match goes on: {error}"));
             *file = None;
         }

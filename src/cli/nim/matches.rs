@@ -10,7 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 use itertools::Itertools;
 
 use crate::app::parallel::Shard;
-use crate::app::program::{Failure, signals};
+use crate::app::program::Failure;
 use crate::app::referee::{
     Entry, Match, Openings, OutputArgs, Sprt, positive_seconds, read_roster, run_match,
 };
@@ -132,15 +132,7 @@ enum Order {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let output = args.output;
-    let (summary, failure) = run_match(prepare(args)?)?;
-    // A match that was cut short still shows the games that it has, unless their rule is faulty.
-    let has_results = match failure {
-        None => true,
-        Some(Failure::BadInput(_)) => false,
-        Some(_) => summary.games > 0,
-    };
-    let printed = if has_results { output.print(&summary) } else { Ok(()) };
-    failure.map_or(signals::unless_received(printed.map_err(Failure::from)), Err)
+    run_match(prepare(args)?, output)
 }
 
 fn prepare(args: Args) -> Result<Match> {
