@@ -21,7 +21,7 @@ const MAX_RECORD: usize = 64 << 20;
 
 /// A finished game. `p1` moved first.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The version of the format. Fields may be added without a new one.
     pub format: u64,
@@ -84,26 +84,8 @@ impl Record {
         moves: Vec<Ply>,
         winner: Player,
     ) -> Self {
-        Self {
-            format: Self::FORMAT,
-            match_id,
-            index: 0,
-            game: rules.game.clone(),
-            play: rules.play,
-            heaps,
-            p1,
-            p2,
-            moves,
-            winner,
-            termination: Termination::Normal,
-            reason: None,
-            sent: None,
-            stderr: Vec::new(),
-            withdrawn: false,
-            versions: None,
-            joins: None,
-            entries: None,
-        }
+        let (format, Rules { game, play }) = (Self::FORMAT, rules.clone());
+        Self { format, match_id, game, play, heaps, p1, p2, moves, winner, ..Self::default() }
     }
 
     /// The game and its play.
@@ -187,13 +169,13 @@ impl Ply {
 }
 
 /// How a game ended. All but `Normal` are forfeits by the loser.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Termination {
     /// No move was left.
+    #[default]
     Normal,
     /// Its `bestmove` was not a legal move.
     IllegalMove,

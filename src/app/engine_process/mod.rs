@@ -97,7 +97,6 @@ impl EngineSearch {
 
 /// One engine. Its process starts when it is first needed. Any error but a bad move ends the
 /// process, and the next request starts another and sets it up in the same way.
-#[derive(Debug)]
 pub(crate) struct EngineProcess {
     pub launch: Launch,
     /// How long it has to answer `isready`.

@@ -1,7 +1,7 @@
 //! A running program as lines in and lines out, with a deadline on every wait.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Write};
+use std::fmt::{Display, Write};
 use std::io;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Once;
@@ -242,12 +242,6 @@ impl Process {
         if let Some(listener) = &self.listener {
             listener(mark, line);
         }
-    }
-}
-
-impl fmt::Debug for Process {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Process").field("id", &self.id).finish_non_exhaustive()
     }
 }
 

@@ -100,7 +100,7 @@ pub(super) struct Blunder {
 }
 
 /// Gathers the feedback that was asked for, from the records that count.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Feedback {
     /// How many examples of each kind are kept for an engine.
     max_examples: usize,
@@ -192,7 +192,6 @@ impl Feedback {
 
 /// Our engine as a process, which judges moves. It is kept running, so that what it learns of one
 /// game serves for the next.
-#[derive(Debug)]
 struct Judge {
     engine: EngineProcess,
     /// The rules that the engine was last told.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Context;
 use itertools::Itertools;
 
-use crate::app::files::input_name;
+use crate::app::files::{input_name, open_input};
 use crate::app::program::signals::{self, Exit};
 use crate::app::program::{Failure, ProgressBar, warn};
 use crate::app::record::{ReadError, Record, Records};
@@ -128,17 +128,12 @@ struct RecordFile<'a> {
 
 impl<'a> RecordFile<'a> {
     fn new(path: &'a Path) -> anyhow::Result<Self> {
-        let make_copy = || -> io::Result<File> {
-            let mut copy = tempfile::tempfile()?;
-            if path == "-" {
-                io::copy(&mut io::stdin(), &mut copy)?;
-            } else {
-                io::copy(&mut File::open(path)?, &mut copy)?;
-            }
-            Ok(copy)
-        };
-        let copy = (path == "-" || !path.is_file()).then(make_copy).transpose();
-        let copy = copy.with_context(|| format!("cannot open {}", input_name(path)))?;
+        let mut copy = None;
+        if path == "-" || !path.is_file() {
+            let (mut input, name) = open_input(path)?;
+            let copied = tempfile::tempfile().and_then(|it| io::copy(&mut input, copy.insert(it)));
+            copied.with_context(|| format!("cannot open {name}"))?;
+        }
         Ok(Self { path, copy, records: usize::MAX })
     }
 
