@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, ensure};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::entry::Entry;
+use super::entrant::Entry;
 use super::schedule::{Match, pairings, round_of};
 use crate::app::files::Recorder;
 use crate::app::program::warn;

@@ -14,7 +14,7 @@ use itertools::{Itertools, izip};
 use parking_lot::Mutex;
 
 use super::counted_games::MatchRecords;
-use super::entry::{Entry, Version, stderr_below};
+use super::entrant::{Entry, Version, stderr_below};
 use super::game;
 use super::output::OutputArgs;
 use super::results::Tally;

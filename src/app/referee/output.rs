@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::entry::stderr_below;
+use super::entrant::stderr_below;
 use super::feedback::{Blunder, Blunders, Forfeit, Forfeits, Moment};
 use super::results::{PairingResult, Standing, Summary, WinsAndLosses};
 use crate::app::program::{json_line, output_width};

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 
-use super::entry::Entry;
+use super::entrant::Entry;
 use super::game::Board;
 use super::statistics::Sprt;
 use crate::app::files::open_input;

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::entry::key_and_value;
+use super::entrant::key_and_value;
 use crate::text::{pluralize, quoted};
 
 /// The chance left beyond each end of the interval.

@@ -1,6 +1,6 @@
-//! An entry of a match: an engine with its name, limits and options. It is read from `KEY=VALUE`
-//! words, as in cutechess and fastchess, or from a row of a roster. Its version is a hash by which
-//! `--resume` notices that it has changed.
+//! An entrant of a match, and its [`Entry`]: an engine with its name, limits and options. That is
+//! read from `KEY=VALUE` words, as in cutechess and fastchess, or from a row of a roster. Its
+//! version is a hash by which `--resume` notices that it has changed.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
