@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_with::{As, DisplayFromStr, FromInto, skip_serializing_none};
+use strum::Display;
 
 use crate::app::protocol::{Info, Score};
 use crate::game::{Game, Play, Player, Position, Rules, Turn, Undo};
@@ -169,8 +170,9 @@ impl Ply {
 }
 
 /// How a game ended. All but `Normal` are forfeits by the loser.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[derive(Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Termination {

@@ -318,7 +318,9 @@ impl Probe<'_> {
     /// Sends a position, whose moves must be legal, with the next command.
     fn set_position(&mut self, start: &Position, moves: &[Turn]) {
         self.board = Board::new(&self.rules.game, start.clone());
-        moves.iter().for_each(|turn| self.board.play(turn.clone()));
+        for turn in moves {
+            self.board.play(turn.clone());
+        }
         self.engine.queue_position(start, moves);
     }
 
