@@ -556,8 +556,21 @@ fn a_window_needs_no_list_of_its_moves() {
 
 #[test]
 fn a_huge_heap_that_can_only_be_taken_whole_has_its_move_at_once() {
-    let (whole, position) = (game("n -> 0 if n > 0"), Position::from(vec![u64::MAX]));
-    assert!(whole.turns(&position).map(|turn| turn.to_string()).eq([format!("1:{}", u64::MAX)]));
+    for rule in ["n -> 0 if n > 0", "n -> 0 if n >= 1048575; 11 -> 0"] {
+        let (whole, position) = (game(rule), Position::from(vec![u64::MAX]));
+        let turns: Vec<String> = whole.turns(&position).map(|turn| turn.to_string()).collect();
+        assert_eq!(turns, [format!("1:{}", u64::MAX)], "{rule}");
+    }
+}
+
+/// Two spellings of a rule are the same game only if they are read as a code.
+#[test]
+fn a_code_has_few_takes_that_only_a_whole_heap_allows() {
+    for (ranges, is_code) in [(2, true), (3, false), (5000, false)] {
+        let rule = format!("n -> 0 for k in 1..{ranges} if 2000*k < n <= 2000*k+500");
+        assert_eq!(game(&rule) == game(&rule.replace('k', "j")), is_code, "{rule}");
+        assert!(game(&rule).has_move(4500) && !game(&rule).has_move(4501), "{rule}");
+    }
 }
 
 #[test]

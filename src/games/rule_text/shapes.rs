@@ -236,12 +236,14 @@ pub(super) fn code(rule: &Rule) -> Option<Code> {
             }
         }
     }
-    let (mut counts, mut spans) = ([0; 4], Vec::new());
+    let (mut counts, mut spans, mut only_whole) = ([0; 4], Vec::new(), 0);
     for ((&first, change), &end) in changes.iter().zip(changes.keys().skip(1)) {
         counts = [0, 1, 2, 3].map(|bit| counts[bit] + change[bit]);
         let bits: u8 = (0..4).map(|bit| u8::from(counts[bit] > 0) << bit).sum();
-        // A code's takes are tried one by one, and of these a heap has at most one.
-        if bits == 1 && end - first > Code::MAX_LISTED as i128 {
+        // A code's takes are tried one by one. Of those that must take a whole heap, all but one are
+        // tried in vain, so there may only be a few.
+        only_whole += if bits == 1 { end - first } else { 0 };
+        if only_whole > Code::MAX_LISTED as i128 {
             return None;
         } else if bits > 0 {
             spans.push((first.try_into().ok()?..=(end - 1).try_into().ok()?, bits));
