@@ -270,5 +270,5 @@ fn read_existing<T: StoredRecord>(
             read => inspect(read?)?,
         }
     }
-    Ok(if records.lines.terminated() { Tail::Sound } else { Tail::Unterminated })
+    Ok(if records.lines.terminated { Tail::Sound } else { Tail::Unterminated })
 }

@@ -341,11 +341,11 @@ impl<R: Read, T: StoredRecord> Iterator for RecordReader<R, T> {
             match parse(text) {
                 Ok(record) => return Some(Ok(record)),
                 Err(cause) if !is_cut_short(text) => break cause.0,
-                Err(_) if self.lines.terminated() => break "the record is cut short".to_owned(),
-                Err(_) => return Some(Err(ReadError::Torn(self.lines.number()))),
+                Err(_) if self.lines.terminated => break "the record is cut short".to_owned(),
+                Err(_) => return Some(Err(ReadError::Torn(self.lines.number))),
             }
         };
-        Some(Err(LineError::at(self.lines.number(), cause).into()))
+        Some(Err(LineError::at(self.lines.number, cause).into()))
     }
 }
 

@@ -335,11 +335,6 @@ impl HeapState {
     pub fn position(&self) -> &Position {
         &self.position
     }
-
-    /// The rules.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
 }
 
 impl State for HeapState {

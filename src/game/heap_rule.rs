@@ -71,8 +71,7 @@ pub trait HeapRule: Send + Sync + 'static {
 
     /// Whether some move splits a heap. The default looks at the heaps up to 64.
     fn splits(&self) -> bool {
-        let by_listing = || (0..=64).flat_map(|size| self.cuts(size)).any(|cut| cut.split > 0);
-        self.code().map_or_else(by_listing, Code::splits)
+        !self.is_subtraction() && (0..=64).flat_map(|size| self.cuts(size)).any(|cut| cut.split > 0)
     }
 
     /// Whether a move takes any number in one fixed set, with no other condition. Misère play then
@@ -293,7 +292,8 @@ impl Ruleset for IndependentHeaps {
 
 impl IndependentHeaps {
     pub fn new(rule: impl HeapRule) -> Self {
-        let (code, splits) = (rule.code().cloned(), rule.splits());
+        let code = rule.code().cloned();
+        let splits = code.as_ref().map_or_else(|| rule.splits(), Code::splits);
         Self { rule: Box::new(rule), code, splits, opening_sizes: OnceLock::new() }
     }
 

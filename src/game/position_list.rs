@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::BufRead;
 
+use itertools::Itertools;
+
 use super::{Game, Position};
 use crate::text::{
     CLOSING_BRACKETS, InputError, LineError, NOT_UTF8, OPENING_BRACKETS, Table, headings_of,
@@ -69,7 +71,7 @@ impl<R: BufRead> PositionList<R> {
 
     /// The number of the line last read, counted from 1.
     pub fn line(&self) -> u64 {
-        if self.table.has_header() { self.table.line() } else { self.table.lines.number() }
+        if self.table.has_header() { self.table.line() } else { self.table.lines.number }
     }
 
     /// A warning for each title that was passed over. Each is given once.
@@ -124,7 +126,7 @@ impl<R: BufRead> PositionList<R> {
         let lines = &mut self.table.lines;
         let (mut title, mut comment, mut first_fault) = (None, None, None);
         let first_row = loop {
-            let number = lines.number() + 1;
+            let number = lines.number + 1;
             let Some(line) = lines.next_line()? else {
                 // With no position under it, a line of words is more likely a mistake.
                 self.notes.clear();
@@ -181,9 +183,7 @@ fn next_row<R: BufRead>(table: &mut Table<R>) -> Result<Option<String>, LineErro
         _ if cell.contains([',', ';']) => format!("\"{cell}\""),
         _ => cell.to_owned(),
     };
-    let row = table.next_row().map(|row| {
-        row.map(|cells| cells.into_iter().map(in_quotes).collect::<Vec<_>>().join(&separator))
-    });
+    let row = table.next_row().map(|row| Some(row?.into_iter().map(in_quotes).join(&separator)));
     match row {
         Ok(Some(_)) | Err(LineError::Invalid { .. }) if table.is_comment() => {
             Ok(Some(String::new()))

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::nim::check_as_in_nim;
+use super::nim::{check_as_in_nim, from_one};
 use crate::game::{Cut, Game, Move, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
 use crate::search::{Budget, Halt, Outcome, Progress};
 use crate::text::{InputError, pluralize};
@@ -99,9 +99,7 @@ impl Ruleset for Moore {
 
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {
         let heaps = position.heaps().iter().enumerate();
-        let in_one_heap = heaps.flat_map(|(index, &size)| {
-            (1..=size).map(move |take| Cut::taking(take).at(index).into())
-        });
+        let in_one_heap = heaps.flat_map(|(index, &size)| (1..=size).map(move |take| from_one(index, take)));
         let most = self.k.min(live_heaps(position).count());
         let choices = (2..=most).flat_map(|heaps| live_heaps(position).combinations(heaps));
         Box::new(in_one_heap.chain(choices.flat_map(|indices| turns_in(position.heaps(), indices))))
@@ -149,7 +147,7 @@ impl Ruleset for Moore {
     fn slowest_turn(&self, position: &Position) -> Option<Turn> {
         let largest = position.largest_heap();
         let index = position.heaps().iter().position(|&size| size == largest && size > 0)?;
-        Some(Cut::taking(1).at(index).into())
+        Some(from_one(index, 1))
     }
 
     fn fewest_turns(&self, position: &Position) -> u64 {

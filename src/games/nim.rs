@@ -57,6 +57,11 @@ impl Formula for Nim {
     }
 }
 
+/// The turn that takes `sticks` from the heap at `index`.
+pub(super) fn from_one(index: usize, sticks: u64) -> Turn {
+    Cut::taking(sticks).at(index).into()
+}
+
 /// Checks that each move of a turn takes some sticks from a heap that has them. The games whose
 /// turns are made of such moves share Nim's words for what is wrong.
 pub(super) fn check_as_in_nim(position: &Position, turn: &Turn) -> Result<(), String> {

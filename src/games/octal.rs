@@ -125,20 +125,14 @@ impl HeapState {
 /// Reads a code. The game's name has its leading digit, and no needless 0 at its end.
 pub(super) fn read(text: &str) -> Result<Game, InputError> {
     let most = Code::MAX_DIGITS;
-    let are_digits =
-        |tail: &str| tail.len() <= most && tail.bytes().all(|it| matches!(it, b'0'..=b'7'));
-    let (lead, tail) = match text.split_once('.') {
-        Some(("4", tail)) if are_digits(tail) => (4, tail.trim_end_matches('0')),
-        Some(("0" | "", tail)) if are_digits(tail) && !tail.is_empty() => {
-            (0, tail.trim_end_matches('0'))
-        }
-        _ => {
-            return Err(InputError(format!(
-                "a code is 0. or 4. and then 1 to {most} digits from 0 to 7"
-            )));
-        }
+    let is_code = |&(lead, tail): &(&str, &str)| {
+        let are_digits = tail.len() <= most && tail.bytes().all(|it| matches!(it, b'0'..=b'7'));
+        are_digits && (lead == "4" || matches!(lead, "0" | "") && !tail.is_empty())
     };
-    let written = format!("{lead}.{tail:0<1}");
+    let (lead, tail) = text.split_once('.').filter(is_code).ok_or_else(|| {
+        InputError(format!("a code is 0. or 4. and then 1 to {most} digits from 0 to 7"))
+    })?;
+    let written = format!("{lead:0<1}.{:0<1}", tail.trim_end_matches('0'));
     let (name, code) = (written.clone(), code_of(&written));
     let describe = move || (format!("Octal {written}"), in_words(&written));
     Ok(Game::new(OctalGame { name, code, formula: None, describe }))

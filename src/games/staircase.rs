@@ -4,16 +4,12 @@
 //! In normal play it is Nim on the odd-numbered heaps. Every move changes exactly one of those, and
 //! sticks that are added to one can be moved on at once. No such theorem is known for misère play.
 
-use super::nim::check_as_in_nim;
-use crate::game::{Cut, Move, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
+use super::nim::{check_as_in_nim, from_one};
+use crate::game::{Move, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
 use crate::search::Outcome;
 use crate::text::join_list;
 
 pub(super) struct Staircase;
-
-fn turn(index: usize, sticks: u64) -> Turn {
-    Cut::taking(sticks).at(index).into()
-}
 
 fn odd_heaps(position: &Position) -> impl Iterator<Item = u64> {
     position.heaps().iter().copied().step_by(2)
@@ -43,7 +39,7 @@ impl Ruleset for Staircase {
 
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {
         let heaps = position.heaps().iter().enumerate();
-        Box::new(heaps.flat_map(|(index, &size)| (1..=size).map(move |sticks| turn(index, sticks))))
+        Box::new(heaps.flat_map(|(index, &size)| (1..=size).map(move |take| from_one(index, take))))
     }
 
     fn title(&self) -> Option<String> {
@@ -102,11 +98,11 @@ impl Ruleset for Staircase {
         let mut live = position.heaps().iter().enumerate().filter(|&(_, &size)| size > 0);
         let count = live.clone().count() as u64;
         let (index, &size) = live.nth(random.below(count) as usize)?;
-        Some(turn(index, 1 + random.below(size)))
+        Some(from_one(index, 1 + random.below(size)))
     }
 
     fn slowest_turn(&self, position: &Position) -> Option<Turn> {
-        highest_index(position).map(|index| turn(index, 1))
+        highest_index(position).map(|index| from_one(index, 1))
     }
 
     /// A stick of the highest heap has to go down every step.
@@ -171,9 +167,9 @@ impl Theorem for Staircase {
             let (size, above) = (sizes[0], sizes.get(1).copied().unwrap_or(0));
             let wanted = size ^ change?;
             if wanted < size {
-                Some(turn(2 * pair, size - wanted))
+                Some(from_one(2 * pair, size - wanted))
             } else {
-                (1..=above).contains(&(wanted - size)).then(|| turn(2 * pair + 1, wanted - size))
+                (1..=above).contains(&(wanted - size)).then(|| from_one(2 * pair + 1, wanted - size))
             }
         });
         Some(Box::new(turns))

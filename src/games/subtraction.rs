@@ -171,10 +171,6 @@ impl HeapRule for NamedSet {
         is_member && split == 0 && (1..=size).contains(&take)
     }
 
-    fn splits(&self) -> bool {
-        false
-    }
-
     fn is_subtraction(&self) -> bool {
         true
     }

@@ -6,7 +6,7 @@
 
 use parking_lot::RwLock;
 
-use super::nim::check_as_in_nim;
+use super::nim::{check_as_in_nim, from_one};
 use crate::game::{Cut, Play, Position, Random, Ruleset, Theorem, Turn, Turns};
 use crate::search::{Budget, Halt, Outcome, Progress};
 use crate::text::pluralize;
@@ -15,10 +15,6 @@ pub(super) struct Wythoff;
 
 fn heaps(position: &Position) -> [u64; 2] {
     [0, 1].map(|index| position.heaps().get(index).copied().unwrap_or(0))
-}
-
-fn from_one(index: usize, take: u64) -> Turn {
-    Cut::taking(take).at(index).into()
 }
 
 fn from_both(take: u64) -> Turn {

@@ -64,7 +64,7 @@ impl<R: BufRead> Table<R> {
             && let Some(line) = table.lines.next_line()?.map(str::to_owned)
         {
             if line.contains('\0') {
-                return Err(LineError::at(table.lines.number(), NOT_UTF8));
+                return Err(LineError::at(table.lines.number, NOT_UTF8));
             } else if headings_of(&line).any(&is_heading) {
                 table.set_header(&line)?;
                 return Ok(Some(table));
@@ -150,7 +150,7 @@ impl<R: BufRead> Table<R> {
 
     /// Reads the row that starts with `line`. A quoted cell may go on in the lines after it.
     fn read_row(&mut self, mut line: String) -> Result<(), LineError> {
-        self.line = self.lines.number();
+        self.line = self.lines.number;
         self.row.clear();
         let (mut cell, mut bytes) = (String::new(), 0);
         loop {

@@ -48,8 +48,10 @@ impl LineError {
 pub(crate) struct Lines<R> {
     input: R,
     splitter: LineSplitter,
-    number: u64,
-    terminated: bool,
+    /// The number of the line last read, counted from 1.
+    pub number: u64,
+    /// Whether the line last read had a line ending, which only the last of a file can lack.
+    pub terminated: bool,
     is_put_back: bool,
 }
 
@@ -61,16 +63,6 @@ impl<R: BufRead> Lines<R> {
     pub fn with_limit(input: R, limit: usize) -> Self {
         let splitter = LineSplitter::new(limit);
         Self { input, splitter, number: 0, terminated: true, is_put_back: false }
-    }
-
-    /// The number of the line last read, counted from 1.
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
-    /// Whether the line last read had a line ending, which only the last of a file can lack.
-    pub fn terminated(&self) -> bool {
-        self.terminated
     }
 
     /// The next line, or `None` at the end of input. A line is invalid only if it is too long.
@@ -202,7 +194,7 @@ mod tests {
             for line in expected {
                 let more = if lines.next_line().is_err() { " and more" } else { "" };
                 assert_eq!(lines.last_line().to_owned() + more, line, "{size}");
-                assert_eq!(lines.terminated(), line != "end");
+                assert_eq!(lines.terminated, line != "end");
             }
             assert_eq!(lines.next_line().unwrap(), None);
         }

@@ -76,7 +76,7 @@ fn next_in_table(table: &mut Table<impl BufRead>) -> anyhow::Result<Option<Game>
 
 fn next_in_lines(lines: &mut Lines<impl BufRead>) -> anyhow::Result<Option<Game>> {
     loop {
-        let number = lines.number() + 1;
+        let number = lines.number + 1;
         let Some(line) = lines.next_line()? else { return Ok(None) };
         // A spreadsheet adds quotes, and empty cells after the game.
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';');

@@ -35,7 +35,7 @@ impl Report {
         let (file, mut records) = (Rc::from(name), RecordReader::new(input));
         while let Some(read) = records.next() {
             let (record, line): (SurveyRecord, _) = match read {
-                Ok(record) => (record, records.lines.number()),
+                Ok(record) => (record, records.lines.number),
                 Err(torn @ ReadError::Torn(_)) => {
                     warn(format_args!("{name}: {torn}, and is not counted"));
                     continue;

@@ -85,7 +85,7 @@ fn read_text(input: impl BufRead) -> anyhow::Result<String> {
                 bytes += line.len() + 1;
                 let is_comment = line.trim_start().starts_with('#');
                 text += if is_comment { "" } else { line };
-                text.extend(lines.terminated().then_some('\n'));
+                text.extend(lines.terminated.then_some('\n'));
             }
             Ok(Some(_)) | Err(LineError::Invalid { .. }) => {
                 bail!("no file of more than {} MiB is checked", MAX_BYTES >> 20)

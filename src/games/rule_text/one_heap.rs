@@ -122,8 +122,7 @@ impl HeapRule for OneHeap {
     }
 
     fn splits(&self) -> bool {
-        let has_parts = || self.rule.choices().any(|choice| choice.results.len() > 1);
-        self.code.as_ref().map_or_else(has_parts, Code::splits)
+        self.rule.choices().any(|choice| choice.results.len() > 1)
     }
 
     fn formula(&self) -> Option<&dyn Formula> {

@@ -159,14 +159,12 @@ fn where_true(test: &Expression, variables: &[Linear]) -> Option<Vec<Region>> {
             let mut links = operators.iter().zip(operands.windows(2));
             links.try_fold(vec![Region::new()], |regions, (operator, pair)| {
                 // Where the right side exceeds the left by `gap`, or the reverse if `sign` is -1.
-                let exceeds = |sign: i128, gap: i128| match linear(&pair[0], variables) {
-                    Some(left) => beyond(&pair[1], sign, &left.shifted(sign * gap)?, variables),
-                    None => beyond(
-                        &pair[0],
-                        -sign,
-                        &linear(&pair[1], variables)?.shifted(-sign * gap)?,
-                        variables,
-                    ),
+                let exceeds = |sign: i128, gap: i128| {
+                    let (bound, other, sign) = match linear(&pair[0], variables) {
+                        Some(left) => (left, &pair[1], sign),
+                        None => (linear(&pair[1], variables)?, &pair[0], -sign),
+                    };
+                    beyond(other, sign, &bound.shifted(sign * gap)?, variables)
                 };
                 let link = match operator {
                     Operator::AtMost => vec![exceeds(1, 0)?],
@@ -376,15 +374,11 @@ fn digits_of_a_split(one: &Linear, other: &Linear, region: &[Linear]) -> Option<
     let mut bits = 0;
     // Without a take, a move that does not split changes nothing.
     for (bit, corner, steps) in &kinds[if take == 0 { 2 } else { 0 }..] {
-        if either_way
-            .iter()
-            .any(|region| region.iter().all(|limit| limit.holds_from(corner, steps)))
-        {
+        let allows = |region: &Region| region.iter().all(|limit| limit.holds_from(corner, steps));
+        let forbids = |region: &Region| region.iter().any(|limit| limit.fails_from(corner, steps));
+        if either_way.iter().any(allows) {
             bits |= bit;
-        } else if !either_way
-            .iter()
-            .all(|region| region.iter().any(|limit| limit.fails_from(corner, steps)))
-        {
+        } else if !either_way.iter().all(forbids) {
             return None;
         }
     }
