@@ -181,8 +181,8 @@ fn read_size(text: &str, start: usize) -> Result<(u64, usize), InputError> {
     let (mut size, mut end) = (0_u64, start);
     loop {
         match text.as_bytes().get(end) {
-            // No number of 19 digits overflows.
-            Some(digit @ b'0'..=b'9') if end < start + 19 => {
+            // Below this size, no digit can make it overflow.
+            Some(digit @ b'0'..=b'9') if size < u64::MAX / 10 => {
                 size = 10 * size + u64::from(digit - b'0');
             }
             None | Some(b' ' | b',') => return Ok((size, end)),
@@ -215,16 +215,19 @@ fn read_sizes(text: &str, mut seen: u8) -> Result<Vec<u64>, InputError> {
             return Err(empty_cell(sizes.len()));
         } else if marks != 0 {
             let doubt = marks_that_join(text, &before, &(start..end));
-            (seen, doubts) = (seen | marks, doubts | doubt);
-            if doubt & seen != 0 {
+            seen |= marks;
+            if doubts & seen != 0 {
+                // This gap has made an earlier one ambiguous, and a second reading finds which.
+                return read_sizes(text, seen);
+            } else if doubt & seen != 0 {
                 return Err(ambiguous(whole_number(&text[before.start..])));
             }
+            doubts |= doubt;
         }
         before = start..end;
         (marks, start) = read_gap(text, end);
     }
-    // If a later gap has made an earlier one ambiguous, a second reading finds which.
-    if doubts & seen == 0 { Ok(sizes) } else { read_sizes(text, seen) }
+    Ok(sizes)
 }
 
 /// Two words of `text` may be one number, as in `7;1 200` and `3,5;4`. That is mostly likely only

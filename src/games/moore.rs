@@ -99,7 +99,8 @@ impl Ruleset for Moore {
 
     fn turns<'a>(&'a self, position: &'a Position) -> Turns<'a> {
         let heaps = position.heaps().iter().enumerate();
-        let in_one_heap = heaps.flat_map(|(index, &size)| (1..=size).map(move |take| from_one(index, take)));
+        let in_one_heap =
+            heaps.flat_map(|(index, &size)| (1..=size).map(move |take| from_one(index, take)));
         let most = self.k.min(live_heaps(position).count());
         let choices = (2..=most).flat_map(|heaps| live_heaps(position).combinations(heaps));
         Box::new(in_one_heap.chain(choices.flat_map(|indices| turns_in(position.heaps(), indices))))

@@ -169,7 +169,9 @@ impl Theorem for Staircase {
             if wanted < size {
                 Some(from_one(2 * pair, size - wanted))
             } else {
-                (1..=above).contains(&(wanted - size)).then(|| from_one(2 * pair + 1, wanted - size))
+                (1..=above)
+                    .contains(&(wanted - size))
+                    .then(|| from_one(2 * pair + 1, wanted - size))
             }
         });
         Some(Box::new(turns))
