@@ -1,7 +1,17 @@
 //! Depth-first minimax, on a [`Stack`] rather than by recursion.
 //!
 //! It has the negamax form. Each outcome is for the player to move, so Max and Min do the same:
-//! a position is worth the best of the negated outcomes of its options.
+//! a position is worth the best of the negated outcomes of its options. Outcomes are ordered
+//! `Loss < Unknown < Win`, and `-` swaps a win and a loss. With recursion it would be this:
+//!
+//! ```text
+//! minimax(position, depth):
+//!     if the game is over: return its result
+//!     if depth = 0: return evaluate(position)
+//!     best = Loss
+//!     for each move, until best = Win: best = max(best, -minimax(after the move, depth - 1))
+//!     return best
+//! ```
 //!
 //! The loop comes first. Below it are the three things that it is given: the [`Board`] that it walks,
 //! the [`Cache`] of what it has found, and the [`Goal`], which says how far it may look.
@@ -31,7 +41,7 @@ pub(crate) struct SearchResult<Move> {
 struct Frame<Cursor> {
     goal: Goal,
     cursor: Cursor,
-    best: Outcome,
+    best_outcome: Outcome,
     nodes_before: u64,
 }
 
@@ -47,7 +57,7 @@ impl<B: Board, C: Cache<B>> Search<'_, '_, B, C> {
         }
         let mut line = Stack::new();
         let mut frame = self.open(goal);
-        let mut best = None;
+        let mut best_move = None;
         loop {
             let (played, reply) = if let Some(played) = self.next_move(&mut frame) {
                 // Go down by one move, where a recursive minimax would call itself.
@@ -64,29 +74,29 @@ impl<B: Board, C: Cache<B>> Search<'_, '_, B, C> {
                 // This position is done, so go back up, where a recursive minimax would return.
                 self.close(&frame);
                 let Some((parent, played)) = line.pop() else {
-                    return Ok(SearchResult { outcome: frame.best, best });
+                    return Ok(SearchResult { outcome: frame.best_outcome, best: best_move });
                 };
-                (played, mem::replace(&mut frame, parent).best)
+                (played, mem::replace(&mut frame, parent).best_outcome)
             };
             // `reply` is the outcome for the opponent after `played`.
             self.board.unmake(&played);
-            if line.empty() && (best.is_none() || -reply > frame.best) {
-                best = Some(played);
+            if line.empty() && (best_move.is_none() || -reply > frame.best_outcome) {
+                best_move = Some(played);
             }
-            frame.best = frame.best.max(-reply);
+            frame.best_outcome = frame.best_outcome.max(-reply);
         }
     }
 
     #[inline]
     fn open(&mut self, goal: Goal) -> Frame<B::Cursor> {
         let cursor = self.board.cursor(goal);
-        Frame { goal, cursor, best: Outcome::Loss, nodes_before: self.budget.nodes() }
+        Frame { goal, cursor, best_outcome: Outcome::Loss, nodes_before: self.budget.nodes() }
     }
 
     /// The next move to try, unless one already tried has met the goal.
     #[inline]
     fn next_move(&mut self, frame: &mut Frame<B::Cursor>) -> Option<B::Move> {
-        if frame.goal.is_settled_by(frame.best) {
+        if frame.goal.is_settled_by(frame.best_outcome) {
             None
         } else {
             self.board.next_move(&mut frame.cursor)
@@ -109,7 +119,7 @@ impl<B: Board, C: Cache<B>> Search<'_, '_, B, C> {
     #[inline]
     fn close(&mut self, frame: &Frame<B::Cursor>) {
         let cost = self.budget.nodes() - frame.nodes_before;
-        self.cache.put(self.board, frame.goal, frame.best, cost);
+        self.cache.put(self.board, frame.goal, frame.best_outcome, cost);
     }
 }
 
@@ -207,12 +217,12 @@ impl Goal {
         self.depth == Some(0)
     }
 
-    /// Whether a move that gives `best` makes the other moves needless.
+    /// Whether a move that gives `outcome` makes the other moves needless.
     #[inline]
-    pub fn is_settled_by(self, best: Outcome) -> bool {
+    pub fn is_settled_by(self, outcome: Outcome) -> bool {
         match self.prove {
-            Prove::Outcome | Prove::Win => best == Outcome::Win,
-            Prove::Loss => best != Outcome::Loss,
+            Prove::Outcome | Prove::Win => outcome == Outcome::Win,
+            Prove::Loss => outcome != Outcome::Loss,
             Prove::Everything => false,
         }
     }

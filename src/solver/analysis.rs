@@ -2,7 +2,8 @@
 //! `Analysis::find_outcomes` chooses how minimax runs on that board:
 //!
 //! - **To a depth**, for `go depth m` and `nim c m`: 1 ply, then 2, and so on to m, with theory at
-//!   the horizon. That is `search_each_depth`.
+//!   the horizon. That is `search_each_depth`. It skips some depths past 64, and stops early when
+//!   its budget of positions runs out, or once it has seen every line to the end of the game.
 //! - **To a proof**, for `solve` and a bare `go`: one pass with no horizon. That is `prove`.
 //! - **Until an outcome is forced**, for `Eval none` under any limit, and for `go mate`: one ply
 //!   deeper each round. That is `deepen`.
@@ -19,9 +20,9 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::board::{AskTheory, HeapBoard, WithTheory};
 use super::sieve::SieveSearch;
 use super::sorted_board::{MoveBySize, SortedBoard};
+use super::theory_board::{AskTheory, HeapBoard, WithTheory};
 use super::{Eval, NumberedBoard, Request, Solution, Solver};
 use crate::game::{Game, Position, Turn};
 use crate::search::time::Instant;
@@ -178,7 +179,14 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
         mut budget: Budget,
     ) -> Vec<Solution> {
         let (why_no_theory, halt) = match prepared {
-            Ok(why_no_theory) => (why_no_theory, self.search(&mut budget).err()),
+            Ok(why_no_theory) if self.depth == 0 => (why_no_theory, None),
+            Ok(why_no_theory) => {
+                let searched = self
+                    .choose_ranked_turns(&mut budget)
+                    .and_then(|()| self.find_outcomes(&mut budget))
+                    .and_then(|()| self.find_distances(&mut budget));
+                (why_no_theory, searched.err())
+            }
             Err(halt) => (None, Some(halt)),
         };
         let mut solutions = self.solutions(budget.nodes());
@@ -191,20 +199,6 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
         }
         (best.halt, best.over_budget) = (halt, self.over_budget);
         solutions
-    }
-
-    fn search(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        if self.depth == 0 {
-            return Ok(());
-        }
-        if self.request.lines > 1 && self.request.candidates.is_empty() {
-            self.choose_ranked_turns(budget)?;
-        }
-        self.find_outcomes(budget)?;
-        if self.solver.eval == Eval::Exact && self.request.distances {
-            self.find_distances(budget)?;
-        }
-        Ok(())
     }
 
     fn find_outcomes(&mut self, budget: &mut Budget) -> Result<(), Halt> {
@@ -285,6 +279,7 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
         board.orders_moves = solver.theory.names_turns_quickly(position);
         // Once all the play that matters ends before the horizon, a deeper search would be the same.
         let is_open = |root: &RootMove| root.found.decided_by != DecidedBy::Search;
+        // Except for `MultiPV` and `searchmoves`, there is one root, with no `first` and an offset of 0.
         let offset = self.root_moves[0].offset();
         let (mut depth, last) = (1 - offset, self.depth - offset);
         loop {
@@ -388,7 +383,10 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
     }
 
     fn find_distances(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let Self { game, position, request, .. } = *self;
+        let Self { solver, game, position, request, .. } = *self;
+        if solver.eval == Eval::None || !request.distances {
+            return Ok(());
+        }
         let nodes = self.scaled(if request.mate { MATE_NODES } else { DISTANCE_NODES }, 32);
         // With more moves than positions to spend, only a move that ends the game at once could be
         // found. A game of independent heaps tries such large takes first, and other games do not.
@@ -462,9 +460,13 @@ impl<'a, B: HeapBoard> Analysis<'a, B> {
         }
     }
 
-    /// A root move for each turn, or if they are too many, for the best and the first of the others.
+    /// For `MultiPV`, makes a root move of each turn, or if they are too many, of the best and the first
+    /// of the others.
     fn choose_ranked_turns(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let Self { solver, game, position, request, .. } = *self;
+        if request.lines <= 1 || !request.candidates.is_empty() {
+            return Ok(());
+        }
         let mut turns: Vec<Turn> = game.turns(position).take(MAX_RANKED + 1).collect();
         if turns.len() > MAX_RANKED {
             self.find_outcomes(budget)?;
@@ -572,7 +574,7 @@ enum Find {
 
 /// What is found of the analysed position, or for `MultiPV` and `searchmoves`, of one move in it.
 struct RootMove {
-    /// That move. The search then starts at the position after it.
+    /// That move, or `None` in an ordinary search. With one, the search starts at the position after it.
     first: Option<Turn>,
     /// For the player to move in the analysed position.
     found: Solution,

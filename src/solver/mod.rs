@@ -5,7 +5,6 @@
 //! which prepares theory, chooses a board and calls [minimax](crate::search).
 
 mod analysis;
-mod board;
 mod engine;
 mod numbered_board;
 mod reasons;
@@ -14,6 +13,7 @@ mod solution;
 mod sorted_board;
 #[cfg(test)]
 mod tests;
+mod theory_board;
 
 use std::fmt;
 use std::io::{self, Read, Write};

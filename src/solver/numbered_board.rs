@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use self_cell::self_cell;
 
 use super::Solver;
-use super::board::HeapBoard;
+use super::theory_board::HeapBoard;
 use crate::collections::Stack;
 use crate::game::{Game, Position, Rules, Turn, Turns};
 use crate::search::{

@@ -2,7 +2,7 @@
 //! numbers. So positions that differ only in order count as one, and of several equal heaps only
 //! one has its moves tried.
 
-use super::board::HeapBoard;
+use super::theory_board::HeapBoard;
 use crate::game::{Code, Cut, Play, Position, Turn};
 use crate::search::{Board, Goal, Key, Keyed, Outcome, Prove};
 use crate::theory::Theory;
