@@ -131,7 +131,7 @@ enum Proof<'a> {
 impl Solver {
     /// Why `solution`, which this solver gave for `position`, is as it is, in a sentence or two.
     pub fn explain(&self, position: &Position, solution: &Solution) -> String {
-        let winning = solution.best.as_ref().filter(|_| solution.outcome == Outcome::Win);
+        let winning = solution.winning_turn();
         match solution.decided_by {
             DecidedBy::GameOver => format!("The player to move {}.", self.has_no_move()),
             DecidedBy::Theory | DecidedBy::Search => {
@@ -166,7 +166,7 @@ impl Solver {
         if !solution.outcome.is_proved() || solution.decided_by == DecidedBy::GameOver {
             return Reason::only(facts);
         }
-        let winning = solution.best.as_ref().filter(|_| solution.outcome == Outcome::Win);
+        let winning = solution.winning_turn();
         let after = winning.map(|turn| self.rules.game.after(position, turn));
         let lost = after.as_ref().unwrap_or(position);
         let proof = self.proof(position);

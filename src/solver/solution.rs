@@ -96,6 +96,11 @@ impl Solution {
         self.best.iter().chain(&self.continuation)
     }
 
+    /// The best turn, if it is proved to win.
+    pub(crate) fn winning_turn(&self) -> Option<&Turn> {
+        self.best.as_ref().filter(|_| self.outcome == Outcome::Win)
+    }
+
     /// Why the work stopped before its end, if it did.
     pub fn halt(&self) -> Option<Halt> {
         self.halt.clone().or(self.over_budget.then_some(Halt::Nodes))

@@ -14,7 +14,7 @@ use serde_with::{As, TryFromInto};
 
 use super::input::{Refusal, SetupFields, in_field};
 use super::trees::TreeRequest;
-use crate::app::play::hint::{Hint, PATIENCE, within};
+use crate::app::play::hint::{self, BinaryTable, PATIENCE, within};
 use crate::app::play::sentences;
 use crate::app::play::session::ComputerMove;
 use crate::app::play::setup::Setup;
@@ -23,7 +23,7 @@ use crate::app::record::{self, Ply, Record, Verdict};
 use crate::game::{Position, Rules, Turn};
 use crate::search::time::Instant;
 use crate::search::{Cancel, Limits, Outcome};
-use crate::solver::{BestMove, Engine, Eval, Progress, Request};
+use crate::solver::{BestMove, Engine, Eval, Progress, Reason, Request, Solution};
 use crate::text::with_commas;
 
 /// The least time between two reports of progress. Work that ends sooner makes none.
@@ -291,9 +291,10 @@ impl Worker {
     ) -> Result<String, Refusal> {
         let solver = &mut ready(&mut self.adviser, &snapshot.setup.rules, Eval::Exact).solver;
         let position = snapshot.position();
-        let hint = Hint::find(solver, &position, limits);
-        let mut reply = hint_reply(snapshot, &hint);
-        if let Some(best) = hint.winning().filter(|_| every_move) {
+        let solution = solver.solve(&position, limits, &mut |_| ());
+        let reason = hint::reason(solver, &position, &solution, &limits.cancel);
+        let mut reply = hint_reply(snapshot, &solution, &reason);
+        if let Some(best) = solution.winning_turn().filter(|_| every_move) {
             let found = solver.winning_moves(&position, MAX_WINNING, limits);
             let others = found.moves.iter().filter(|&turn| turn != best);
             reply["winning"] = [best].into_iter().chain(others).map(Turn::to_string).collect();
@@ -307,9 +308,9 @@ impl Worker {
         let engine = ready(&mut self.adviser, &snapshot.setup.rules, snapshot.setup.eval);
         let (position, limits) = (snapshot.position(), within(MAX_ANALYSIS, cancel));
         let (best, info) = search(engine, &position, &limits, &|info, _| progress(info, None));
-        let proof = best.solutions[0].outcome.is_proved().then(|| {
-            let hint = Hint::of(&mut engine.solver, &position, &best.solutions[0], cancel);
-            hint_reply(snapshot, &hint)
+        let proof = best.solutions.first().filter(|it| it.outcome.is_proved()).map(|solution| {
+            let reason = hint::reason(&mut engine.solver, &position, solution, cancel);
+            hint_reply(snapshot, solution, &reason)
         });
         unless_faulty(engine, Report::Analysed(search_summary(&info, proof)))
     }
@@ -377,27 +378,27 @@ fn search(
 }
 
 /// A hint in the page's words, with one winning turn.
-fn hint_reply(snapshot: &Snapshot, hint: &Hint) -> Value {
+fn hint_reply(snapshot: &Snapshot, solution: &Solution, reason: &Reason) -> Value {
     let (game, mover) = (&snapshot.setup.rules.game, &snapshot.mover);
     let in_words = |turn| sentences::instruction(game, &snapshot.position(), turn);
-    let verdict = match (hint.outcome, hint.winning()) {
+    let verdict = match (solution.outcome, solution.winning_turn()) {
         (_, Some(turn)) => format!("A win for {mover}: {}", in_words(turn)),
         (Outcome::Win, None) => format!("A win for {mover}"),
         (Outcome::Loss, _) => format!("A loss for {mover}, against best play"),
         (Outcome::Unknown, _) => "Too hard to tell".to_owned(),
     };
-    let turn = hint.winning().map(Turn::to_string);
+    let turn = solution.winning_turn().map(Turn::to_string);
     json!({
         "positionId": snapshot.position_id,
-        "outcome": hint.outcome.to_string(),
+        "outcome": solution.outcome.to_string(),
         "verdict": verdict,
         "turn": turn,
-        "reason": hint.reason,
-        "replies": hint.replies,
-        "theory": hint.theory,
-        "tables": hint.tables,
+        "reason": reason.text,
+        "replies": reason.replies.iter().map(|reply| &reply.text).collect_vec(),
+        "theory": reason.theory,
+        "tables": reason.columns.iter().map(BinaryTable::of).collect_vec(),
         "winning": turn.as_slice(),
-        "complete": hint.outcome == Outcome::Loss,
+        "complete": solution.outcome == Outcome::Loss,
     })
 }
 

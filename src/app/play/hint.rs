@@ -1,13 +1,13 @@
-//! A hint with its reason. It comes from the solver, whichever engine the person plays against, and
-//! however weak that is.
+//! The time that a hint may take, its reason, and the layout of its binary columns. A hint comes from
+//! the solver, whichever engine the person plays against, and however weak that is.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::game::{Position, Turn};
+use crate::game::Position;
 use crate::search::time::Instant;
-use crate::search::{Cancel, Limits, Outcome};
+use crate::search::{Cancel, Limits};
 use crate::solver::{Columns, Reason, Solution, Solver};
 
 /// The longest that a person waits for an outcome or a tree.
@@ -22,48 +22,9 @@ pub fn within(time: Duration, cancel: &Cancel) -> Limits {
     Limits { cancel: cancel.clone(), deadline: Some(Instant::now() + time), ..Limits::default() }
 }
 
-pub struct Hint {
-    /// For the player to move.
-    pub outcome: Outcome,
-    /// A winning turn in a win, and otherwise one to try.
-    pub best: Option<Turn>,
-    /// Why, in paragraphs of plain words.
-    pub reason: Vec<String>,
-    /// Where no rule explains the outcome, a sentence on how each of the loser's moves is beaten.
-    pub replies: Vec<String>,
-    /// What proves the outcome, if that is theory which the plain words leave out.
-    pub theory: Option<String>,
-    pub tables: Vec<BinaryTable>,
-}
-
-impl Hint {
-    pub fn winning(&self) -> Option<&Turn> {
-        self.best.as_ref().filter(|_| self.outcome == Outcome::Win)
-    }
-
-    pub fn find(solver: &mut Solver, position: &Position, limits: &Limits) -> Self {
-        let solution = solver.solve(position, limits, &mut |_| ());
-        Self::of(solver, position, &solution, &limits.cancel)
-    }
-
-    /// The hint in a `solution` that `solver` has just given.
-    pub fn of(
-        solver: &mut Solver,
-        position: &Position,
-        solution: &Solution,
-        cancel: &Cancel,
-    ) -> Self {
-        let Reason { text, columns, replies, theory } =
-            solver.reason(position, solution, &within(TIME_FOR_REASON, cancel));
-        Self {
-            outcome: solution.outcome,
-            best: solution.best.clone(),
-            reason: text,
-            replies: replies.into_iter().map(|reply| reply.text).collect(),
-            theory,
-            tables: columns.iter().map(BinaryTable::of).collect(),
-        }
-    }
+/// The reason for a `solution` that `solver` has just given.
+pub fn reason(solver: &mut Solver, at: &Position, solution: &Solution, cancel: &Cancel) -> Reason {
+    solver.reason(at, solution, &within(TIME_FOR_REASON, cancel))
 }
 
 /// The binary columns that decide a position, as the terminal and the page both set them out.
@@ -90,7 +51,7 @@ pub struct Row {
 }
 
 impl BinaryTable {
-    fn of(columns: &Columns) -> Self {
+    pub fn of(columns: &Columns) -> Self {
         let row = |name: &str, number: u128| Row {
             name: name.to_owned(),
             digits: columns.bits(number).chars().map(String::from).collect(),

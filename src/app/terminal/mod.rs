@@ -6,10 +6,11 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use anstyle::Style;
+use itertools::Itertools;
 use screen::{COMPUTER, FAINT, GOOD, MISTAKE, PLAIN, Prompt, STRONG, StatusLine, say, show};
 
 use crate::app::files::Recorder;
-use crate::app::play::hint::{Hint, PATIENCE, within};
+use crate::app::play::hint::{self, BinaryTable, PATIENCE, within};
 use crate::app::play::opponent::{EngineFailure, Opponent};
 use crate::app::play::session::{ComputerMove, Session, Status};
 use crate::app::play::setup::{Setup, Side};
@@ -142,24 +143,26 @@ impl Terminal {
     fn hint(&mut self) -> io::Result<()> {
         let history = &self.session.history;
         let solver = self.solver.get_or_insert_with(|| Solver::new(history.setup.rules.clone()));
-        let find = |cancel| Hint::find(solver, &history.position, &within(PATIENCE, &cancel));
-        let Hint { outcome, best, reason, replies, theory, tables } = until_ctrl_c(find);
-        let Some(best) = best else { return Ok(()) };
+        let (reason, solution) = until_ctrl_c(|cancel| {
+            let solution = solver.solve(&history.position, &within(PATIENCE, &cancel), &mut |_| ());
+            (hint::reason(solver, &history.position, &solution, &cancel), solution)
+        });
+        let Some(best) = solution.best else { return Ok(()) };
         let action = sentences::instruction(history.game(), &history.position, &best);
-        let (style, lead) = match outcome {
+        let (style, lead) = match solution.outcome {
             Outcome::Win => (GOOD, "to win,"),
             Outcome::Loss => (STRONG, "every move loses against best play. To hold out,"),
             Outcome::Unknown => (STRONG, "no winning move is known. As a guess,"),
         };
         say(style, &format!("Hint: {lead} {action} ({best})."))?;
-        reason.iter().try_for_each(|paragraph| say(PLAIN, &format!("  {paragraph}")))?;
-        replies.iter().try_for_each(|reply| say(PLAIN, &format!("    {reply}")))?;
-        if let Some(theory) = theory {
+        reason.text.iter().try_for_each(|paragraph| say(PLAIN, &format!("  {paragraph}")))?;
+        reason.replies.iter().try_for_each(|reply| say(PLAIN, &format!("    {}", reply.text)))?;
+        if let Some(theory) = reason.theory {
             say(FAINT, &format!("  The theory behind it: {theory}"))?;
         }
-        let drawn: Vec<String> =
-            tables.iter().map(|table| screen::columns(table, screen::width()).join("\n")).collect();
-        if drawn.is_empty() { Ok(()) } else { show(&[drawn.join("\n\n")]) }
+        let draw = |columns| screen::columns(&BinaryTable::of(columns), screen::width()).join("\n");
+        let drawn = reason.columns.iter().map(draw).join("\n\n");
+        if drawn.is_empty() { Ok(()) } else { show(&[drawn]) }
     }
 
     fn computer_moves(&mut self) -> Result<(), Failure> {
