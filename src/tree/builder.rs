@@ -40,7 +40,8 @@ pub enum TreeError {
 
 /// Hands out each node in turn, and takes the moves that it is to have.
 pub(super) struct Builder<'a, S: NodeState> {
-    nodes: Vec<Node<S>>,
+    /// The nodes so far, breadth first.
+    pub nodes: Vec<Node<S>>,
     /// The nodes that have not been handed out, each with its distance from the root.
     waiting: Queue<(usize, u64)>,
     /// The node that was handed out last, and its distance from the root.
@@ -91,11 +92,6 @@ impl<'a, S: NodeState> Builder<'a, S> {
         children.reserve_exact(usize::from(children.is_empty()));
         children.push(Edge { played, node });
         self.check_limits(heaps)
-    }
-
-    /// The nodes, breadth first.
-    pub fn finish(self) -> Vec<Node<S>> {
-        self.nodes
     }
 
     /// The place of the node that has `state`. If there is none, it is the next free place.

@@ -21,12 +21,13 @@ impl Tree {
     ///
     /// # Errors
     ///
-    /// If the options do not fit the tree, it is too large, the rule is at fault, or `limits`
-    /// stop the work.
+    /// If the options do not fit the tree, it has more than `max_nodes`, the rule is at fault, or
+    /// `limits` stop the work.
     pub fn of_game(
         solver: &mut Solver,
         position: &Position,
         options: &TreeOptions,
+        max_nodes: u64,
         limits: &Limits,
     ) -> Result<Self, TreeError> {
         let rules = solver.rules().clone();
@@ -37,11 +38,12 @@ impl Tree {
             let refusal = "a graph of positions has no pruning, and no leaves to give values to";
             return Err(TreeError::BadInput(refusal.to_owned()));
         }
+        let build = |options: &TreeOptions| build(&rules.game, position, options, max_nodes, limits);
         if rules.game.heaps_can_grow() && !options.share {
             // A tree would repeat a cycle until it was too large. The graph is smaller, and shows it.
-            build(&rules.game, position, &TreeOptions { share: true, ..options.clone() }, limits)?;
+            build(&TreeOptions { share: true, ..options.clone() })?;
         }
-        let nodes = build(&rules.game, position, options, limits)?;
+        let nodes = build(options)?;
         let mut tree = Self { options: options.clone(), ..Self::new(rules.game.clone(), nodes) };
         let valued = tree.value_leaves(solver, limits);
         // A fault of the rule comes first, since it may be why the leaves do not fit.
@@ -251,10 +253,11 @@ fn build(
     game: &Game,
     root: &Position,
     options: &TreeOptions,
+    max_nodes: u64,
     limits: &Limits,
 ) -> Result<Vec<Node>, TreeError> {
     let kind = if options.share { NodeKind::Either } else { NodeKind::Max };
-    let mut builder = Builder::new(kind, root, options.max_nodes, limits);
+    let mut builder = Builder::new(kind, root, max_nodes, limits);
     // The nodes come breadth first, so all after the first at the horizon are there too.
     while let Some((_, position, _)) =
         builder.next_node().filter(|&(.., ply)| options.depth != Some(ply))
@@ -265,7 +268,7 @@ fn build(
         }
         game.check_rule()?;
     }
-    let mut nodes = builder.finish();
+    let mut nodes = builder.nodes;
     if options.share {
         drop_repeated_moves(&mut nodes);
     }

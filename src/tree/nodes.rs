@@ -236,7 +236,7 @@ impl NodeKind {
 }
 
 /// Which game tree to show.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TreeOptions {
     /// Plies to the horizon, if there is one.
     pub depth: Option<u64>,
@@ -251,22 +251,6 @@ pub struct TreeOptions {
     pub share: bool,
     /// Whether to leave out all that a student is to work out.
     pub blank: bool,
-    /// The size past which the tree is refused.
-    pub max_nodes: u64,
-}
-
-impl Default for TreeOptions {
-    fn default() -> Self {
-        Self {
-            depth: None,
-            pruning: Pruning::None,
-            leaves: Leaves::OfGame,
-            merge: false,
-            share: false,
-            blank: false,
-            max_nodes: MAX_NODES,
-        }
-    }
 }
 
 /// How a search of the tree saves work.
@@ -301,8 +285,8 @@ impl FromStr for Leaves {
         if text.trim().eq_ignore_ascii_case("random") {
             return Ok(Self::Random(0));
         }
-        // A handout has the typographer's minus, and a list from a program has brackets.
-        let text = text.replace('−', "-").replace(['[', ']', '(', ')', '{', '}'], " ");
+        // A handout has the typographer's minus.
+        let text = text.replace('−', "-");
         let read = |word: &str| {
             word.parse().map_err(|_| {
                 InputError(format!(

@@ -122,7 +122,7 @@ fn and_or_tree<S: NodeState>(
             builder.add_move(winning, next)?;
         }
     }
-    Ok(Tree::new(game, builder.finish()))
+    Ok(Tree::new(game, builder.nodes))
 }
 
 impl Tree {

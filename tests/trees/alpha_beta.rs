@@ -3,7 +3,7 @@
 use bouton::game::Rules;
 use bouton::search::Limits;
 use bouton::solver::Solver;
-use bouton::tree::{Event, Leaves, Pruning, Tree, TreeOptions};
+use bouton::tree::{Event, Leaves, MAX_NODES, Pruning, Tree, TreeOptions};
 use serde_json::Value;
 
 use super::{cases, edges, json, nodes, refused, stdout};
@@ -107,7 +107,7 @@ fn the_steps_follow_the_recursion_and_account_for_each_skipped_node() {
             let leaves = leaves.clone();
             let options = TreeOptions { depth, pruning, leaves, blank, ..TreeOptions::default() };
             let solver = &mut Solver::new(Rules::default());
-            Tree::of_game(solver, &vec![2, 3].into(), &options, &Limits::default()).unwrap()
+            Tree::of_game(solver, &vec![2, 3].into(), &options, MAX_NODES, &Limits::default()).unwrap()
         });
         let steps = key.steps();
         assert_eq!(steps, exercise.steps());

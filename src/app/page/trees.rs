@@ -161,10 +161,11 @@ impl TreeRequest {
         let leaves = self.has_own_leaves().then(|| self.leaves.parse()).transpose();
         let (leaves, blank) = (in_field("leaves", leaves)?.unwrap_or_default(), self.blank);
         let options =
-            TreeOptions { depth, pruning, leaves, blank, max_nodes, ..Default::default() };
+            TreeOptions { depth, pruning, leaves, blank, ..Default::default() };
         let advice =
             if depth > Some(1) { "choose a smaller depth" } else { "it needs smaller heaps" };
-        Ok((with_advice(Tree::of_game(solver, position, &options, limits), advice)?, depth))
+        let tree = Tree::of_game(solver, position, &options, max_nodes, limits);
+        Ok((with_advice(tree, advice)?, depth))
     }
 
     fn has_own_leaves(&self) -> bool {
@@ -178,13 +179,13 @@ impl TreeRequest {
         let mut size_before = 0;
         let mut is_handy = |depth| {
             options.depth = Some(depth);
-            options.max_nodes = match (self.tab, depth) {
+            let max_nodes = match (self.tab, depth) {
                 // No cut-off can happen in a tree of one ply.
                 (Tab::AlphaBeta, ..=2) => MAX_STEPPED_NODES,
                 (Tab::AlphaBeta, _) => HANDY_STEPPED_NODES,
                 _ => HANDY_NODES,
             };
-            let tree = Tree::of_game(solver, position, &options, limits);
+            let tree = Tree::of_game(solver, position, &options, max_nodes, limits);
             let size = tree.map_or(0, |tree| tree.nodes().len());
             std::mem::replace(&mut size_before, size) < size
         };

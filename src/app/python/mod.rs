@@ -22,7 +22,6 @@ use pyo3::exceptions::{
 };
 use pyo3::prelude::*;
 
-use crate::game::IllegalTurn;
 use crate::search::{Halt, Limits};
 use crate::text::InputError;
 use crate::tree::{Format, Node, NodeState, Tree, TreeError};
@@ -38,12 +37,6 @@ fn value_error(cause: impl ToString) -> PyErr {
 
 impl From<InputError> for PyErr {
     fn from(error: InputError) -> Self {
-        value_error(error)
-    }
-}
-
-impl From<IllegalTurn> for PyErr {
-    fn from(error: IllegalTurn) -> Self {
         value_error(error)
     }
 }

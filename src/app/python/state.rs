@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use itertools::Itertools;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -105,7 +106,7 @@ impl State {
     /// The state after a move. If that is illegal, ValueError says why.
     fn after(&self, py: Python, r#move: &str) -> PyResult<Self> {
         let mut position = self.position.clone();
-        self.rules().game.try_play(&mut position, &r#move.parse()?)?;
+        self.rules().game.try_play(&mut position, &r#move.parse()?).map_err(value_error)?;
         Ok(Self { game: self.game.clone_ref(py), position })
     }
 
@@ -201,18 +202,16 @@ impl State {
         blank: bool,
         timeout: Option<f64>,
     ) -> PyResult<Py<PyAny>> {
-        let leaves = leaves
-            .map(|values| values.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "));
         let options = TreeOptions {
             depth: depth.map(|depth| depth.0),
             pruning: if alpha_beta { Pruning::AlphaBeta } else { Pruning::None },
-            leaves: leaves.map_or(Ok(Leaves::OfGame), |text| text.parse())?,
+            leaves: leaves.map_or(Ok(Leaves::OfGame), |values| values.iter().join(" ").parse())?,
             share,
             blank,
             ..TreeOptions::default()
         };
         let tree = self.game.get().with_engine(py, eval, timeout, |engine, limits| {
-            Ok(Tree::of_game(&mut engine.solver, &self.position, &options, limits)?)
+            Ok(Tree::of_game(&mut engine.solver, &self.position, &options, MAX_NODES, limits)?)
         })?;
         self.tree_to_python(py, "Tree", tree)
     }

@@ -128,15 +128,14 @@ pub fn tree(args: TreeArgs) -> Result<(), Failure> {
     if merge && !share && !solver.rules().game.has_independent_heaps() {
         warn("--merge needs one game of independent heaps; --share works in any game");
     }
-    let max_nodes = common.max_nodes;
-    let options = TreeOptions { depth, pruning, leaves, merge, share, blank, max_nodes };
+    let options = TreeOptions { depth, pruning, leaves, merge, share, blank };
     let advice = if share {
         "ask for less with a small --depth or smaller heaps, or allow more with --max-nodes"
     } else {
         "ask for less with a small --depth, --merge, --share or smaller heaps, \
          or allow more with --max-nodes"
     };
-    let tree = Tree::of_game(&mut solver, &position, &options, &work.limits)
+    let tree = Tree::of_game(&mut solver, &position, &options, common.max_nodes, &work.limits)
         .map_err(|error| refusal(&work, error, advice))?;
     if !args.explain {
         return print(&work, tree, &common.format);
