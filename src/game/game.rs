@@ -265,7 +265,7 @@ pub struct IllegalTurn {
 #[derive(Clone, Debug)]
 pub(crate) struct Undo {
     /// How many heaps there were.
-    count: usize,
+    pub count: usize,
     /// The index and the old size of each heap that changed.
     pub old_sizes: SmallVec<[(usize, u64); 1]>,
 }

@@ -38,7 +38,8 @@ impl Tree {
             let refusal = "a graph of positions has no pruning, and no leaves to give values to";
             return Err(TreeError::BadInput(refusal.to_owned()));
         }
-        let build = |options: &TreeOptions| build(&rules.game, position, options, max_nodes, limits);
+        let build =
+            |options: &TreeOptions| build(&rules.game, position, options, max_nodes, limits);
         if rules.game.heaps_can_grow() && !options.share {
             // A tree would repeat a cycle until it was too large. The graph is smaller, and shows it.
             build(&TreeOptions { share: true, ..options.clone() })?;

@@ -107,7 +107,8 @@ fn the_steps_follow_the_recursion_and_account_for_each_skipped_node() {
             let leaves = leaves.clone();
             let options = TreeOptions { depth, pruning, leaves, blank, ..TreeOptions::default() };
             let solver = &mut Solver::new(Rules::default());
-            Tree::of_game(solver, &vec![2, 3].into(), &options, MAX_NODES, &Limits::default()).unwrap()
+            Tree::of_game(solver, &vec![2, 3].into(), &options, MAX_NODES, &Limits::default())
+                .unwrap()
         });
         let steps = key.steps();
         assert_eq!(steps, exercise.steps());

@@ -15,7 +15,7 @@ use crate::app::play::{moves, sentences};
 use crate::app::record::Ply;
 use crate::game::{Game, Move, Position, Rest, Rules, Turn};
 use crate::search::Halt;
-use crate::text::{is_grouped, join_list, parse_number, quoted};
+use crate::text::{InputError, is_grouped, join_list, parse_number, quoted};
 
 const GAME_KEYS: [&str; 9] =
     ["game", "play", "heaps", "first", "depth", "skill", "eval", "moves", "ply"];
@@ -212,8 +212,8 @@ pub fn write_address(history: &History) -> String {
 
 /// The game of an address.
 pub fn read_address(address: &str) -> Result<History, Refusal> {
-    let refuse = |why| Refusal::new("address", format!("this address holds no game. {why}"));
-    read_keys(address).and_then(read_game).map_err(refuse)
+    let read = read_keys(address).and_then(read_game).map_err(sentences::sentence);
+    read.map_err(|why| Refusal::new("address", format!("this address holds no game. {why}")))
 }
 
 /// The address that the page would show for the game of `address`, if it holds one. It serves the
@@ -223,13 +223,13 @@ pub fn standard_address(address: &str) -> Option<String> {
 }
 
 /// The value of each key of an address.
-fn read_keys(address: &str) -> Result<BTreeMap<String, String>, Refusal> {
+fn read_keys(address: &str) -> Result<BTreeMap<String, String>, InputError> {
     let (mut values, keys) = (BTreeMap::new(), [&GAME_KEYS[..], &TREE_KEYS].concat());
     for pair in address.split('&').filter(|pair| !pair.is_empty()) {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         let key = percent_decode_str(key).decode_utf8_lossy().to_lowercase();
         let value = percent_decode_str(value).decode_utf8_lossy().into_owned();
-        let refuse = |why: String| Err(Refusal::new("address", why));
+        let refuse = |why| Err(InputError(why));
         if !keys.contains(&key.as_str()) {
             return refuse(format!("{} is none of its keys: {}", quoted(&key), keys.join(", ")));
         } else if key == "tab" && !TABS.contains(&value.to_lowercase().as_str()) {
@@ -241,10 +241,10 @@ fn read_keys(address: &str) -> Result<BTreeMap<String, String>, Refusal> {
     Ok(values)
 }
 
-fn read_game(values: BTreeMap<String, String>) -> Result<History, Refusal> {
+fn read_game(values: BTreeMap<String, String>) -> Result<History, InputError> {
     let number = |key, what| values.get(key).map(|text| parse_number(text, what)).transpose();
-    in_field("address", number("step", "a step"))?;
-    let ply = in_field("address", number("ply", "a ply"))?;
+    number("step", "a step")?;
+    let ply = number("ply", "a ply")?;
     let given = |key, usual| values.get(key).cloned().unwrap_or(usual);
     let (game, usual) = (given("game", String::new()), SetupFields::from(Setup::default()));
     let heaps = match values.get("heaps") {
@@ -260,16 +260,17 @@ fn read_game(values: BTreeMap<String, String>) -> Result<History, Refusal> {
     let eval = given("eval", usual.eval);
     let fields = SetupFields { heaps, game, play, first, depth, skill, eval };
 
-    let (mut history, turns) = (History::new(fields.try_into()?), given("moves", String::new()));
+    let setup = Setup::try_from(fields).map_err(|refusal| InputError(refusal.message))?;
+    let (mut history, turns) = (History::new(setup), given("moves", String::new()));
     for (number, text) in (1..).zip(turns.split([',', ' ']).filter(|text| !text.is_empty())) {
-        if let Err(illegal) = history.play(Ply::bare(in_field("address", text.parse())?), None) {
+        if let Err(illegal) = history.play(Ply::bare(text.parse()?), None) {
             let why = format!("move {number}, {}, is illegal: {}", quoted(text), illegal.reason);
-            return Err(Refusal::new("address", why));
+            return Err(InputError(why));
         }
     }
     if let Some(ply) = ply {
         if ply > history.ply as u64 {
-            return Err(Refusal::new("address", format!("ply {ply} is past its last move")));
+            return Err(InputError(format!("ply {ply} is past its last move")));
         }
         history.seek(ply as usize);
     }

@@ -380,7 +380,7 @@ impl Page {
     }
 
     fn name(&self, player: Player) -> String {
-        let own_name = || self.session.history.setup.side(player).name().to_owned();
+        let own_name = || self.session.history.setup.side(player).to_string();
         self.replay.as_ref().map_or_else(own_name, |replay| replay.name(player))
     }
 

@@ -160,8 +160,7 @@ impl TreeRequest {
         });
         let leaves = self.has_own_leaves().then(|| self.leaves.parse()).transpose();
         let (leaves, blank) = (in_field("leaves", leaves)?.unwrap_or_default(), self.blank);
-        let options =
-            TreeOptions { depth, pruning, leaves, blank, ..Default::default() };
+        let options = TreeOptions { depth, pruning, leaves, blank, ..Default::default() };
         let advice =
             if depth > Some(1) { "choose a smaller depth" } else { "it needs smaller heaps" };
         let tree = Tree::of_game(solver, position, &options, max_nodes, limits);

@@ -104,10 +104,11 @@ impl Page {
             })
         };
         let last = |last: &PlayedTurn| {
+            let old_heaps = last.undo.count;
             json!({
                 "player": history.mover().other().index(),
                 "heap": last.turn().moves()[0].heap,
-                "newHeap": (position.heaps().len() > last.old_heaps).then_some(last.old_heaps + 1),
+                "newHeap": (position.heaps().len() > old_heaps).then_some(old_heaps + 1),
             })
         };
         let is_usual_start = own.turns.is_empty()

@@ -1,6 +1,8 @@
 //! The sentences about a game, its turns and the computer's search that the terminal and the page
 //! share.
 
+use itertools::Itertools;
+
 use super::moves;
 use crate::app::protocol::{DecidedBy, Info, Score};
 use crate::game::{Game, Play, Position, Rules, Sum, Turn};
@@ -27,7 +29,7 @@ pub fn depth(depth: u64) -> String {
 /// A game's name as a book prints it.
 pub fn game_title(game: &Game) -> String {
     match game.downcast::<Sum>() {
-        Some(sum) => sum.games.iter().map(game_title).collect::<Vec<_>>().join(" + "),
+        Some(sum) => sum.games.iter().map(game_title).join(" + "),
         None => game.title().unwrap_or_else(|| capital(&game.name())),
     }
 }
@@ -48,8 +50,7 @@ pub fn part_title(index: usize, game: &Game) -> String {
 /// The rules in a line, and for a sum another line for each different game in it.
 pub fn rules(rules: &Rules) -> Vec<String> {
     let games = rules.game.downcast::<Sum>().map_or(&[][..], |sum| &sum.games);
-    let new = games.iter().enumerate().filter(|&(index, game)| !games[..index].contains(game));
-    let parts = new.map(|(_, game)| format!("{}: {}", game_title(game), game.rule()));
+    let parts = games.iter().unique().map(|game| format!("{}: {}", game_title(game), game.rule()));
     std::iter::once(rules.summary()).chain(parts).collect()
 }
 
@@ -67,7 +68,7 @@ pub fn third_person(instruction: &str) -> String {
         return format!("chooses to {instruction}");
     }
     let inflect = |word| if VERBS.contains(&word) { format!("{word}s") } else { word.to_owned() };
-    words().map(inflect).collect::<Vec<_>>().join(" ")
+    words().map(inflect).join(" ")
 }
 
 /// How deep an engine looked and at how many positions, if it said so. Our own engine also says what

@@ -121,7 +121,7 @@ impl Session {
             Play::Misere => ("loses", "wins"),
             Play::Normal => ("wins", "loses"),
         };
-        let name = self.last_mover().name();
+        let name = self.last_mover();
         if self.history.ply == 0 {
             format!("The game is already over: the first player has no move, and so {stuck}.")
         } else if self.history.position.heaps().iter().all(|&size| size == 0) {
@@ -210,9 +210,8 @@ pub struct PlayedTurn {
     pub instruction: String,
     /// What the engine said of it.
     pub note: Option<String>,
-    /// How many heaps there were before it. Any later ones were split off by it.
-    pub old_heaps: usize,
-    undo: Undo,
+    /// What it changed. Any heaps past those that this counts were split off by it.
+    pub undo: Undo,
 }
 
 impl History {
@@ -252,12 +251,12 @@ impl History {
 
     /// Checks a turn and plays it, in place of any that were undone.
     pub fn play(&mut self, ply: Ply, note: Option<String>) -> Result<(), IllegalTurn> {
-        let (game, old_heaps) = (&self.setup.rules.game, self.position.heaps().len());
+        let game = &self.setup.rules.game;
         game.check_turn(&self.position, &ply.played)?;
         let instruction = sentences::instruction(game, &self.position, &ply.played);
         let undo = game.make(&mut self.position, &ply.played);
         self.turns.truncate(self.ply);
-        self.turns.push(PlayedTurn { ply, instruction, note, old_heaps, undo });
+        self.turns.push(PlayedTurn { ply, instruction, note, undo });
         self.ply += 1;
         Ok(())
     }
@@ -276,7 +275,7 @@ impl History {
 
     /// Whether the last turn changed or made the heap of this number.
     pub fn has_changed(&self, heap: usize) -> bool {
-        self.last().is_some_and(|last| heap > last.old_heaps || last.old_size(heap).is_some())
+        self.last().is_some_and(|last| heap > last.undo.count || last.old_size(heap).is_some())
     }
 
     /// The heaps to show, by number and size, with those of each part of a sum together. Up to `few`

@@ -12,22 +12,15 @@ use crate::text::{InputError, parse_number, quoted};
 /// The skill of an engine that never errs on purpose.
 const BEST_SKILL: u64 = 100;
 
-/// The person or the computer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The person or the computer. It displays as the subject of a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Side {
+    #[strum(to_string = "You")]
     Human,
     Computer,
 }
 
 impl Side {
-    /// The subject of a sentence about this side.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Human => "You",
-            Self::Computer => "Computer",
-        }
-    }
-
     pub fn victory(self) -> &'static str {
         match self {
             Self::Human => "You win!",

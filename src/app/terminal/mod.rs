@@ -40,6 +40,7 @@ Ctrl-C makes the computer move now.";
 ///
 /// If the engine breaks, the record or the output cannot be written, or Ctrl-C ends the game.
 pub fn play(mut opponent: Opponent, recorder: Option<Recorder>) -> Result<(), Failure> {
+    #[cfg(unix)]
     signals::on_stop(screen::remember_terminal());
     signals::catch(Exit::AtOnce);
     let result = opponent.start().and_then(|profile| {

@@ -1,7 +1,7 @@
 //! The player's screen: the prompt, prose, and drawings of the board and of a hint's binary columns.
 //! A terminal gets line editing, colour and wrapped lines, and a pipe gets plain whole lines.
 
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, StdinLock, Write};
 
 use anstyle::{AnsiColor, Style};
@@ -51,9 +51,8 @@ impl Prompt {
 
     /// The next line, or `None` at the end of input.
     pub fn read(&mut self) -> Result<Option<String>, Failure> {
-        let unreadable = |error: &dyn ToString| {
-            Failure::Failed(format!("cannot read your move: {}", error.to_string()))
-        };
+        let unreadable =
+            |why: &dyn Display| Failure::failed(format!("cannot read your move: {why}"));
         match self {
             Self::Editor(editor) => match editor.readline(PROMPT) {
                 Ok(line) => Ok(Some(line)),
@@ -82,7 +81,8 @@ impl Prompt {
     }
 }
 
-/// Gives what undoes the line editor's raw mode.
+/// Gives what undoes the line editor's raw mode after a signal. On other systems the only signal is
+/// Ctrl-C, which the line editor reads as a key.
 #[cfg(unix)]
 pub fn remember_terminal() -> impl Fn() + Send {
     use nix::sys::termios::{SetArg, tcgetattr, tcsetattr};
@@ -98,18 +98,6 @@ pub fn remember_terminal() -> impl Fn() + Send {
     }
 }
 
-/// Elsewhere the only signal is Ctrl-C, which the line editor reads as a key.
-#[cfg(not(unix))]
-pub fn remember_terminal() -> impl Fn() + Send {
-    || ()
-}
-
-/// The columns of the terminal as it is now, if stdout is one.
-fn terminal_width() -> Option<usize> {
-    let size = io::stdout().is_terminal().then(terminal_size::terminal_size)??;
-    Some(usize::from(size.0.0))
-}
-
 /// The columns that a drawing may take.
 pub fn width() -> usize {
     crate::app::program::output_width().unwrap_or(80)
@@ -119,7 +107,9 @@ pub fn width() -> usize {
 pub fn say(style: Style, text: &str) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
     let (indent, body) = text.split_at(text.len() - text.trim_start().len());
-    let room = terminal_width().unwrap_or(usize::MAX).saturating_sub(indent.len()).max(1);
+    let terminal = terminal_size::terminal_size_of(io::stdout());
+    let width = terminal.map_or(usize::MAX, |(width, _)| width.0.into());
+    let room = width.saturating_sub(indent.len()).max(1);
     wrapped(body, room).try_for_each(|line| writeln!(out, "{style}{indent}{line}{style:#}"))
 }
 
