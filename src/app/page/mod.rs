@@ -2,8 +2,8 @@
 //!
 //! A click on a stick takes this way:
 //!
-//! 1. `assets/board.js` calls `play` in `assets/client.js`, which sends the request to a *host*:
-//!    `server.rs` for `nim --gui`, or `wasm.rs` for the single HTML file.
+//! 1. `assets/board.js` calls `play` in `assets/client.js`, and `transport.js` takes the request to a
+//!    *host*: `server.rs` for `nim --gui`, or `wasm.rs` for the single HTML file.
 //! 2. The host calls `Page::on_request`, below. That plays the turn in the `Session` of
 //!    `play/session.rs`, which the terminal uses too.
 //! 3. `Page::schedule_and_notify` follows every event. It replies with what `view.rs` writes, in
@@ -41,11 +41,11 @@ use crate::app::play::{moves, sentences};
 use crate::game::{Game, Player};
 use crate::text::{InputError, capital};
 
-/// What the browser asks. It sends the name as the action, and the fields as a body of JSON. The
+/// What a request of the browser asks for. It sends the name, and the fields as a body of JSON. The
 /// reply is the view, unless another is named. `assets/types.d.ts` describes the replies.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "kebab-case", rename_all_fields = "camelCase")]
-enum Request {
+enum Action {
     View,
     /// Waits until the view's id is not this one.
     Watch {
@@ -111,7 +111,7 @@ enum Request {
     ReplayGames,
 }
 
-impl Request {
+impl Action {
     fn read(action: &str, body: &[u8]) -> Result<Self, InputError> {
         if action == "replay-open" {
             return Ok(Self::ReplayOpen(body.to_vec()));
@@ -177,8 +177,8 @@ impl Page {
     }
 
     /// Takes a request, and gives its reply to `respond`, now or after a later event.
-    fn on_request(&mut self, request: Request, respond: Responder) -> Option<Command> {
-        match self.answer(request) {
+    fn on_request(&mut self, action: Action, respond: Responder) -> Option<Command> {
+        match self.answer(action) {
             Ok(Reply::View(seen)) => self.watchers.push((respond, seen)),
             Ok(Reply::Now(value)) => respond(value.to_string()),
             Ok(Reply::After(job)) => self.queue.push(*job, Some(respond)),
@@ -187,66 +187,66 @@ impl Page {
         self.schedule_and_notify()
     }
 
-    fn answer(&mut self, request: Request) -> Result<Reply, Refusal> {
+    fn answer(&mut self, action: Action) -> Result<Reply, Refusal> {
         let now = |value| Ok(Reply::Now(value));
         let after = |job| Ok(Reply::After(Box::new(job)));
         let own_setup = &self.session.history.setup;
-        match request {
-            Request::View => {}
-            Request::Watch { view_id } => return Ok(Reply::View(Some(view_id))),
-            Request::Move { r#move, position_id } => self.play(&r#move, position_id)?,
-            Request::Undo => self.seek(self.undo_to()),
-            Request::Redo => self.seek(self.history().redo_to()),
-            Request::Seek { ply } => self.seek(Some(ply)),
-            Request::Retry => self.clear_trouble_and_save(),
-            Request::New(fields) => self.start_game(History::new(fields.read_typed()?)),
-            Request::Again => self.start_game(History::new(own_setup.clone())),
-            Request::Open { address } => self.start_game(input::read_address(&address)?),
-            Request::ReplayOpen(file) => self.show(Some(Replay::read(&file, own_setup)?)),
-            Request::ReplayReview => {
+        match action {
+            Action::View => {}
+            Action::Watch { view_id } => return Ok(Reply::View(Some(view_id))),
+            Action::Move { r#move, position_id } => self.play(&r#move, position_id)?,
+            Action::Undo => self.seek(self.undo_to()),
+            Action::Redo => self.seek(self.history().redo_to()),
+            Action::Seek { ply } => self.seek(Some(ply)),
+            Action::Retry => self.clear_trouble_and_save(),
+            Action::New(fields) => self.start_game(History::new(fields.read_typed()?)),
+            Action::Again => self.start_game(History::new(own_setup.clone())),
+            Action::Open { address } => self.start_game(input::read_address(&address)?),
+            Action::ReplayOpen(file) => self.show(Some(Replay::read(&file, own_setup)?)),
+            Action::ReplayReview => {
                 let record = self.session.record();
                 self.show(record.map(|record| Replay::of(record, &self.session.history.setup)));
             }
-            Request::ReplayChoose { index } => {
+            Action::ReplayChoose { index } => {
                 let replay = self.replay.take();
                 self.show(replay.map(|replay| replay.choose(index)));
             }
-            Request::ReplayClose => self.show(None),
-            Request::Analyse if self.queue.has(Job::is_analysis) => {}
-            Request::Analyse => {
+            Action::ReplayClose => self.show(None),
+            Action::Analyse if self.queue.has(Job::is_analysis) => {}
+            Action::Analyse => {
                 self.queue.push(Job::Analysis(self.snapshot()), None);
                 self.show_search(None);
             }
-            Request::Hurry => self.stop(|job| matches!(job, Job::Move { .. })),
-            Request::Stop => self.stop(|job| !job.is_awaited()),
-            Request::Hint { every_move } => return after(Job::Hint(self.snapshot(), every_move)),
-            Request::Tree(tree) => return after(Job::Tree(self.snapshot(), tree)),
-            Request::Setup { from_here } => {
+            Action::Hurry => self.stop(|job| matches!(job, Job::Move { .. })),
+            Action::Stop => self.stop(|job| !job.is_awaited()),
+            Action::Hint { every_move } => return after(Job::Hint(self.snapshot(), every_move)),
+            Action::Tree(tree) => return after(Job::Tree(self.snapshot(), tree)),
+            Action::Setup { from_here } => {
                 let History { setup, position, .. } = self.history();
                 let setup = if from_here { &setup.starting_at(position) } else { own_setup };
                 let fields = SetupFields::from(setup.clone());
                 return now(json!({ "setup": fields, "games": input::listed_games() }));
             }
-            Request::RandomHeaps { game } => {
+            Action::RandomHeaps { game } => {
                 let game: Game = in_field("game", game.parse())?;
                 let heaps = game.opening(&mut self.session.random).unwrap_or_else(|| game.start());
                 return now(json!({ "heaps": input::heaps_text(&game, &heaps) }));
             }
-            Request::ReadFields(fields) => {
+            Action::ReadFields(fields) => {
                 return now(json!({ "move": fields.read(self.history())?.to_string() }));
             }
-            Request::Describe { r#move } => {
+            Action::Describe { r#move } => {
                 let (game, position) = (self.history().game(), &self.history().position);
                 let turn = in_field("move", moves::read(&r#move, game, position))?;
                 in_field("move", game.check_turn(position, &turn).map_err(|why| why.reason))?;
                 let words = capital(&sentences::instruction(game, position, &turn));
                 return now(json!({ "words": words }));
             }
-            Request::Record => {
+            Action::Record => {
                 let record = self.session.record().ok_or("the game is not over");
                 return now(json!({ "text": to_json(&in_field("record", record)?) + "\n" }));
             }
-            Request::ReplayGames => {
+            Action::ReplayGames => {
                 return now(json!({ "games": self.replay.as_ref().map(Replay::labels) }));
             }
         }

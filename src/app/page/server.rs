@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Sender};
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::extract::{DefaultBodyLimit, Path, Request as HttpRequest, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -157,7 +157,7 @@ async fn ask(host: Arc<Mutex<Host>>, action: String, body: Bytes) -> Result<Stri
     let respond = Box::new(|json| drop(sender.send(json)));
     // Reading a large record file must not hold up the server's one thread.
     let handed_in = tokio::task::spawn_blocking(move || {
-        let request = super::Request::read(&action, &body);
+        let request = super::Action::read(&action, &body);
         request.map(|request| host.lock().obey(|page| page.on_request(request, respond)))
     });
     if let Ok(Err(malformed)) = handed_in.await {
@@ -241,7 +241,7 @@ impl Guard {
         word.len() == self.token.len() && difference == 0
     }
 
-    fn objection(&self, request: &Request) -> Option<&'static str> {
+    fn objection(&self, request: &HttpRequest) -> Option<&'static str> {
         let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or(""));
         let is_our_origin =
             |origin: &str| origin.strip_prefix("http://").is_some_and(|host| self.is_ours(host));
@@ -257,7 +257,7 @@ impl Guard {
     }
 }
 
-async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+async fn admit(State(guard): State<Arc<Guard>>, request: HttpRequest, next: Next) -> Response {
     let mut response = match guard.objection(&request) {
         Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
         None => next.run(request).await,

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 
 use super::input::to_json;
 use super::jobs::{Command, Report, Worker};
-use super::{Page, Request};
+use super::{Action, Page};
 use crate::app::play::session::{EngineProfile, Session};
 use crate::app::play::setup::Setup;
 use crate::search::Cancel;
@@ -52,7 +52,7 @@ extern "C" fn on_request(id: u32, action_length: usize) {
     let input = INPUT.take();
     let (action, body) = input.split_at(action_length);
     let send = move |text: String, ok| reply(text.as_ptr(), text.len(), id, ok);
-    match Request::read(&String::from_utf8_lossy(action), body) {
+    match Action::read(&String::from_utf8_lossy(action), body) {
         Ok(request) => {
             obey(|page| page.on_request(request, Box::new(move |json| send(json, true))));
         }
