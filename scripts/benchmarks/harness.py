@@ -61,6 +61,15 @@ def best(command: Sequence[str], stdin: bytes = b"", runs: int = 3, statuses: Se
     return min((measure(command, stdin, statuses) for _ in range(runs)), key=lambda run: run.seconds)
 
 
+def with_threads(
+    command: Sequence[str], stdin: bytes = b"", statuses: Sequence[int] = (0,)
+) -> tuple[Run, Run]:
+    """The quickest runs with one thread and with two. They take turns, so a busy spell slows both."""
+    runs = [measure([*command, "--threads", count], stdin, statuses) for count in "12" * 7]
+    one, two = (min(runs[first::2], key=lambda run: run.seconds) for first in (0, 1))
+    return one, two
+
+
 @functools.cache
 def released(name: str) -> str:
     """The path of a program of version 0.1.0, built from git unless RELEASED names its folder.

@@ -17,19 +17,23 @@ def recorded(game: str) -> tuple[int, list[int]]:
     return int(largest), [int(heap) for heap in losing.split()]
 
 
-def solve(game: str, largest: int, *flags: str) -> tuple[harness.Run, list[int]]:
-    command = [harness.BOUTON, "solve", "--game", game, "--hash", str(HASH), *flags]
-    heaps = "".join(f"{heap}\n" for heap in range(1, largest + 1)).encode()
-    run = harness.best([*command, "--json", "--file", "-"], heaps)
+def solve(game: str, largest: int, *flags: str) -> tuple[list[str], bytes]:
+    """The command and the input that solve each heap up to `largest`."""
+    command = [harness.BOUTON, "solve", "--game", game, "--hash", str(HASH), *flags, "--json", "--file", "-"]
+    return command, "".join(f"{heap}\n" for heap in range(1, largest + 1)).encode()
+
+
+def losing_heaps(run: harness.Run) -> list[int]:
     answers = map(json.loads, run.stdout.splitlines())
-    return run, [answer["heaps"][0] for answer in answers if answer["outcome"] == "loss"]
+    return [answer["heaps"][0] for answer in answers if answer["outcome"] == "loss"]
 
 
 def single_heaps() -> None:
     rows = []
     for game, largest, plain_largest in ROWS:
-        (one, losing), (two, also_losing) = solve(game, largest), solve(game, largest, "--threads", "2")
-        plain, plainly_losing = solve(game, plain_largest, "--eval", "none")
+        one, two = harness.with_threads(*solve(game, largest))
+        plain = harness.best(*solve(game, plain_largest, "--eval", "none"))
+        losing, also_losing, plainly_losing = map(losing_heaps, (one, two, plain))
         covered, expected = recorded(game)
         harness.check([heap for heap in losing if heap <= covered] == expected, f"{game} loses as recorded")
         harness.check(losing == also_losing, f"threads change no outcome of {game}")

@@ -7,7 +7,7 @@ import re
 import statistics
 from typing import Any
 
-from harness import BOUTON, ROOT, Run, best, check, duration, measure, ogsolve, table
+from harness import BOUTON, ROOT, Run, best, check, duration, measure, ogsolve, table, with_threads
 
 # The race draws its games and sizes by this seed. Tune with another, as in `SEED=1 scripts/bench values`.
 SEED = int(os.environ.get("SEED", "2"))
@@ -113,17 +113,15 @@ def memory() -> None:
 
 
 def threads() -> None:
-    """Two threads, beside what the machine gives to two processes that share nothing."""
     rows = []
-    for game, heap in [("0.6", 2_000_000), ("0.14", 3_000_000), ("0.007", 200_000), ("0.454", 30_000_000)]:
-        flags = ["--max-heap", str(heap), "--threads"]
-        (one, expected), (two, found) = (period(game, *flags, str(n), runs=3) for n in (1, 2))
-        check(found == expected, f"threads change nothing in {game}")
-        twice = ["sh", "-c", '"$@" & "$@"; wait', "sh", BOUTON, "period", game, *flags, "1"]
-        gains = [one.seconds / two.seconds, 2 * one.seconds / best(twice).seconds]
-        rows.append([game, f"{heap:,}", duration(one.seconds), *(f"{gain:.2f}" for gain in gains)])
-    header = ["Game", "Heaps", "One thread", "Gain of two threads", "Gain of two processes"]
-    table("Nim-values with threads", header, rows)
+    sizes = {"0.6": 2_000_000, "0.007": 200_000, "0.14": 3_000_000, "0.454": 30_000_000}
+    # The code was not tuned on these.
+    sizes |= {"grundy": 2_000_000, "0.104": 30_000_000, "0.166": 8_000_000, "0.345": 120_000}
+    for game, heap in sizes.items():
+        one, two = with_threads([BOUTON, "period", game, "--json", "--max-heap", str(heap)], statuses=(0, 1))
+        check(one.stdout == two.stdout, f"threads change nothing in {game}")
+        rows.append([game, f"{heap:,}", duration(one.seconds), f"{one.seconds / two.seconds:.2f}"])
+    table("Nim-values with threads", ["Game", "Heaps", "One thread", "Gain of two threads"], rows)
 
 
 def run() -> None:
