@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::array::ValueArray;
+use super::non_octal::NonOctalValues;
 use super::octal::{OctalValues, Sequence};
-use super::other_games::OtherValues;
 use super::window::{MIN_DEPTH, WindowProgress, WindowSearch};
 use super::{Computation, NimValues};
 use crate::game::Game;
@@ -80,7 +80,7 @@ impl NimValues {
     pub(crate) fn save(&self) -> SavedValues<'_> {
         let (sequence, window_from, window) = match &self.computation {
             Computation::Formula(_) => return SavedValues(Saved::Formula),
-            Computation::Other(OtherValues { values, .. }) => {
+            Computation::NonOctal(NonOctalValues { values, .. }) => {
                 return SavedValues(Saved::Wide(Cow::Borrowed(values)));
             }
             Computation::Octal(octal) => (&octal.sequence, octal.window_from, None),
@@ -107,8 +107,8 @@ impl NimValues {
                 if are_values(&values, MAX_VALUE.max(values.len() as u32)) =>
             {
                 match fresh {
-                    Computation::Other(_) => {
-                        Computation::Other(OtherValues::new(game, values.into_owned()))
+                    Computation::NonOctal(_) => {
+                        Computation::NonOctal(NonOctalValues::new(game, values.into_owned()))
                     }
                     Computation::Octal(OctalValues { sequence, .. }) => {
                         Computation::Octal(OctalValues::new(Sequence::new(

@@ -2,7 +2,7 @@
 //! value of two heaps is the xor of theirs.
 //!
 //! [`NimValues`] takes them from the game's formula, if it has one, and otherwise computes them as
-//! far as it is asked: by `octal` for a finite octal code, and by `other_games` for any other rule.
+//! far as it is asked: by `octal` for a finite octal code, and by `non_octal` for any other rule.
 //!
 //! For an octal code, three methods give the same values at different speeds: `plain` is the
 //! definition, `sparse` suits games in which nearly all heaps have one of a set of *common* values
@@ -14,11 +14,11 @@
 mod array;
 mod dense;
 mod long_search;
+mod non_octal;
 mod octal;
-mod other_games;
 mod plain;
-mod space;
 mod sparse;
+mod sparse_space;
 #[cfg(test)]
 #[cfg(feature = "cli")]
 mod tests;
@@ -31,8 +31,8 @@ mod x86;
 use std::ops::RangeInclusive;
 
 use self::array::ValueArray;
+use self::non_octal::NonOctalValues;
 use self::octal::{OctalValues, Sequence};
-use self::other_games::OtherValues;
 use self::plain::Takes;
 use self::window::{MAX_WINDOW_HEAP, WindowSearch};
 use crate::game::{Game, Period};
@@ -67,7 +67,7 @@ enum Computation {
     Octal(OctalValues),
     /// Only [`NimValues::search_period`] leads here.
     Window(WindowSearch),
-    Other(OtherValues),
+    NonOctal(NonOctalValues),
 }
 
 impl NimValues {
@@ -85,7 +85,7 @@ impl NimValues {
         } else if let Some(takes) = Takes::of(game) {
             Computation::Octal(OctalValues::new(Sequence::new(takes, ValueArray::Narrow(vec![0]))))
         } else {
-            Computation::Other(OtherValues::new(game, vec![0]))
+            Computation::NonOctal(NonOctalValues::new(game, vec![0]))
         };
         Self { computation }
     }
@@ -127,7 +127,7 @@ impl NimValues {
             Computation::Formula(game) => game.formula()?.value(heap),
             Computation::Octal(octal) => octal.get(heap).map(u128::from),
             Computation::Window(window) => window.get(heap).map(u128::from),
-            Computation::Other(other) => {
+            Computation::NonOctal(other) => {
                 other.values.get(usize::try_from(heap).ok()?).map(|&value| value.into())
             }
         }
@@ -155,7 +155,7 @@ impl NimValues {
             Computation::Formula(_) => return None,
             Computation::Octal(octal) => octal.sequence.array.len() as u64,
             Computation::Window(window) => window.len(),
-            Computation::Other(other) => other.values.len() as u64,
+            Computation::NonOctal(other) => other.values.len() as u64,
         };
         Some(count - 1)
     }
@@ -180,7 +180,7 @@ impl NimValues {
             Computation::Formula(game) => game.formula()?.period(),
             Computation::Octal(octal) => octal.period,
             Computation::Window(window) => window.period(),
-            Computation::Other(_) => None,
+            Computation::NonOctal(_) => None,
         }
     }
 
@@ -200,7 +200,7 @@ impl NimValues {
             Computation::Formula(_) => None,
             Computation::Octal(octal) => octal.sequence.array.largest(),
             Computation::Window(window) => Some(window.largest()),
-            Computation::Other(other) => array::largest(&other.values),
+            Computation::NonOctal(other) => array::largest(&other.values),
         }
     }
 
@@ -250,7 +250,7 @@ impl NimValues {
             Computation::Formula(_) => 0,
             Computation::Octal(octal) => octal.sequence.work,
             Computation::Window(window) => window.sequence.work,
-            Computation::Other(other) => other.work,
+            Computation::NonOctal(other) => other.work,
         }
     }
 
@@ -261,7 +261,7 @@ impl NimValues {
             Computation::Formula(_) => Ok(false),
             Computation::Octal(octal) => octal.advance(end, SLICE),
             Computation::Window(window) => window.advance(heap.min(MAX_WINDOW_HEAP) + 1, SLICE),
-            Computation::Other(other) => other.advance(end, SLICE),
+            Computation::NonOctal(other) => other.advance(end, SLICE),
         }
     }
 }

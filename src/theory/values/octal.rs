@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use super::array::{ValueArray, extend};
 use super::dense::{self, DenseMethod};
 use super::plain::{PlainMethod, Takes};
-use super::space::{SparseSpace, ValueCounts};
 use super::sparse::{self, SparseMethod};
+use super::sparse_space::{SparseSpace, ValueCounts};
 use super::threads::{Pool, Threads};
 use super::vectors::{Portable, Vectors};
 #[cfg(target_arch = "x86_64")]

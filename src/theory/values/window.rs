@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::array;
 use super::octal::Sequence;
 use super::plain::Takes;
-use super::space::SparseSpace;
 use super::sparse::{self, MIN_HEAP};
+use super::sparse_space::SparseSpace;
 use crate::game::Period;
 use crate::search::Halt;
 

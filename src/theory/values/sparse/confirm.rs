@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use crate::theory::values::plain::Takes;
-use crate::theory::values::space::SparseSpace;
+use crate::theory::values::sparse_space::SparseSpace;
 use crate::theory::values::threads::{self, Threads};
 use crate::theory::values::vectors::{BitRanges, LANES, LaneBits, Vectors, WORDS};
 

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::option_sets::{FarSplits, Heaps, NearOptions};
 use crate::theory::values::plain::Takes;
-use crate::theory::values::space::SparseSpace;
+use crate::theory::values::sparse_space::SparseSpace;
 use crate::theory::values::threads::Threads;
 use crate::theory::values::vectors::{GROUP, LANES, STRIP, Vectors};
 

@@ -1,4 +1,4 @@
-//! The method for games with a sparse [`space`](super::space), in which a few heaps are *rare* and
+//! The method for games with a sparse [`space`](super::sparse_space), in which a few heaps are *rare* and
 //! all others *common*. It takes a *block* of some 500 consecutive heaps through two steps.
 //!
 //! 1. [`guess`] supposes that the heaps are common. Each then has the least common value that none
@@ -21,7 +21,7 @@ use parking_lot::Mutex;
 use self::confirm::Confirmer;
 use self::guess::{BLOCK, BOUND, Guesser};
 use super::plain::Takes;
-use super::space::SparseSpace;
+use super::sparse_space::SparseSpace;
 use super::threads::{self, Threads};
 use super::vectors::{LANES, STRIP, Vectors};
 use crate::collections::Queue;

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use crate::theory::values::plain::Takes;
-use crate::theory::values::space::SparseSpace;
+use crate::theory::values::sparse_space::SparseSpace;
 use crate::theory::values::threads::{self, Threads};
 use crate::theory::values::vectors::{
     ABSENT, FAR_WIDTH, GROUP, LANES, MARGIN, RarePart, STRIP, Vectors,

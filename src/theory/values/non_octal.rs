@@ -6,7 +6,7 @@ use super::array::make_room;
 use crate::game::{Cut, Game, HeapRule, NextValue};
 use crate::search::Halt;
 
-pub(super) struct OtherValues {
+pub(super) struct NonOctalValues {
     game: Game,
     pub values: Vec<u32>,
     pub work: u64,
@@ -18,7 +18,7 @@ enum Method {
     Subtraction(Subtraction),
 }
 
-impl OtherValues {
+impl NonOctalValues {
     /// Goes on from `values`, which begin with heap 0.
     pub fn new(game: &Game, mut values: Vec<u32>) -> Self {
         let method = if game.is_subtraction() {
@@ -40,24 +40,29 @@ impl OtherValues {
         if values.len() >= end {
             return Ok(false);
         }
-        make_room(values)?;
-        let value = match method {
-            Method::HeapByHeap(next_value) => next_value(values, work),
+        match method {
+            Method::HeapByHeap(next_value) => {
+                make_room(values)?;
+                let value = next_value(values, work);
+                game.check_rule()?;
+                values.push(value);
+            }
             Method::Subtraction(set) if set.has_takes_to_mark(values.len()) => {
                 *work += set.mark_block(values, quota);
-                return Ok(true);
             }
-            Method::Subtraction(set) => set.next_value(game, values, work)?,
-        };
-        game.check_rule()?;
-        values.push(value);
+            Method::Subtraction(set) => {
+                for _ in values.len()..end.min((values.len() + 1).next_multiple_of(BLOCK)) {
+                    *work += set.push_next(game, values)?;
+                }
+            }
+        }
         Ok(true)
     }
 }
 
-impl fmt::Debug for OtherValues {
+impl fmt::Debug for NonOctalValues {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OtherValues").field("values", &self.values).finish_non_exhaustive()
+        f.debug_struct("NonOctalValues").field("values", &self.values).finish_non_exhaustive()
     }
 }
 
@@ -157,8 +162,9 @@ impl Subtraction {
         (takes.len() * work_a_take) as u64
     }
 
-    /// Marks the remaining takes for the next heap, and finds its value.
-    fn next_value(&mut self, game: &Game, values: &[u32], work: &mut u64) -> Result<u32, Halt> {
+    /// Marks the remaining takes for the next heap, appends its value, and returns the work.
+    fn push_next(&mut self, game: &Game, values: &mut Vec<u32>) -> Result<u64, Halt> {
+        make_room(values)?;
         make_room(&mut self.takes)?;
         self.bits.as_mut().map(make_room).transpose()?;
         let (heap, place) = (values.len(), values.len() % BLOCK);
@@ -183,7 +189,7 @@ impl Subtraction {
             self.marks.fill([false; BLOCK]);
             self.marked_takes = self.small_takes;
         }
-        *work += (50 + self.small_takes + mex) as u64;
-        Ok(mex as u32)
+        values.push(mex as u32);
+        Ok((50 + self.small_takes + mex) as u64)
     }
 }
