@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::time::Instant;
+use super::instant::Instant;
 
 /// When to stop and answer with what is known. The default has no limit.
 #[derive(Clone, Debug, Default)]

@@ -16,7 +16,7 @@
 //! The loop comes first. Below it are the three things that it is given: the [`Board`] that it walks,
 //! the [`Cache`] of what it has found, and the [`Goal`], which says how far it may look.
 //!
-//! To run it on a game of your own, see [`Minimax`](crate::tree::Minimax).
+//! The simplest board is in `state.rs`. To run it on a game of your own, see [`Minimax`](crate::tree::Minimax).
 
 use std::mem;
 

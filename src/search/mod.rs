@@ -8,6 +8,7 @@
 mod buckets;
 mod budget;
 mod deepening;
+pub(crate) mod instant;
 mod minimax;
 mod outcome;
 mod parallel;
@@ -15,7 +16,6 @@ pub(crate) mod random;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
-pub(crate) mod time;
 mod transposition_table;
 pub(crate) mod word_io;
 

@@ -25,7 +25,7 @@ use super::sorted_board::{MoveBySize, SortedBoard};
 use super::theory_board::{AskTheory, HeapBoard, WithTheory};
 use super::{Eval, NumberedBoard, Request, Solution, Solver};
 use crate::game::{Game, Position, Turn};
-use crate::search::time::Instant;
+use crate::search::instant::Instant;
 use crate::search::{
     Board, Budget, DecidedBy, Deepening, DepthCache, Goal, Halt, Keyed, Limits, Outcome, Progress,
     Prove, Search, SearchResult, TableCache, Threads, next_depth,

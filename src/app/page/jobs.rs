@@ -21,7 +21,7 @@ use crate::app::play::setup::Setup;
 use crate::app::protocol::{Dialect, Info, Score};
 use crate::app::record::{self, Ply, Record, Verdict};
 use crate::game::{Position, Rules, Turn};
-use crate::search::time::Instant;
+use crate::search::instant::Instant;
 use crate::search::{Cancel, Limits, Outcome};
 use crate::solver::{BestMove, Engine, Eval, Progress, Reason, Request, Solution};
 use crate::text::with_commas;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::game::Position;
-use crate::search::time::Instant;
+use crate::search::instant::Instant;
 use crate::search::{Cancel, Limits};
 use crate::solver::{Columns, Reason, Solution, Solver};
 

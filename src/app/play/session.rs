@@ -10,8 +10,8 @@ use super::{moves, sentences};
 use crate::app::protocol::Info;
 use crate::app::record::{Ply, Record};
 use crate::game::{Game, IllegalTurn, Play, Player, Position, Turn, Undo};
+use crate::search::instant::Instant;
 use crate::search::random::Random;
-use crate::search::time::Instant;
 use crate::text::{InputError, join_list};
 
 /// One game after another against the same engine.
