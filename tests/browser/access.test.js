@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { QUICK } from "./harness.js";
 import { pageTest } from "./suite.js";
 import { VIEWS } from "./views.js";
 
-for (const [name, { args, reach }] of Object.entries(VIEWS)) {
+for (const [name, { args, reach }] of Object.entries(QUICK ? {} : VIEWS)) {
   pageTest(
     `the ${name} view is accessible`,
     args,

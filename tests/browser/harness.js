@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 const NIM = process.env.NIM ?? "nim";
 export const PAGE = process.env.PAGE ?? "nim.html";
 
-/** Whether to leave out the single file, Firefox, and each test's second size. */
+/** Whether to leave out the single file, Firefox, axe's rules, and each test's second size. */
 export const QUICK = Boolean(process.env.QUICK);
 
 /** After this many milliseconds, a wait is taken for a hang. */
