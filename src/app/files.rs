@@ -1,7 +1,7 @@
 //! Opening the files that a user names: inputs, and the records, checkpoints and logs that hold
 //! results.
 //!
-//! Every file of results is opened by [`open_locked`] before the work starts, and is written only
+//! Every file of results is opened by `open_locked` before the work starts, and is written only
 //! after its contents have turned out to be of the right kind.
 
 use std::fs::{File, TryLockError};
