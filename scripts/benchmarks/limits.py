@@ -73,8 +73,8 @@ def try_request(row: str, arguments: str, action: str, body: bytes, shown: str) 
     with page(arguments) as address:
         start = time.perf_counter()
         answer = ask(address, action, body)
-        while (answer.get("busy") or answer.get("running")) and time.perf_counter() < start + CAP_SECONDS:
-            answer = ask(address, "analyst" if action == "analyst" else "wait")
+        while (answer.get("busy") or answer.get("analysing")) and time.perf_counter() < start + CAP_SECONDS:
+            answer = ask(address, "watch", json.dumps({"viewId": answer["viewId"]}).encode())
         seconds = time.perf_counter() - start
     text = json.dumps(answer)
     harness.check(shown in text, f"{row} shows {shown!r}, not {text[-500:]!r}")
@@ -91,15 +91,15 @@ def long_game() -> bytes:
 def requests() -> Iterator[list[str]]:
     hard, full = "h 4 500 400 --game officers", RECORD.ljust(4 << 20)
     for trial in [
-        ("Browser: 100,000 heaps", "h 4" + " 9" * 100_000, "view", b"{}", '"moreHeaps": 99900'),
-        ("Browser: a hint with no proof", hard, "advice", b'{"everyMove": true}', "Too hard to tell"),
-        ("Browser: a live search with no end", hard, "analyst", b'{"order": "start"}', '"running": false'),
+        ("Browser: 100,000 heaps", "h 4" + " 9" * 100_000, "view", b"{}", "99900 more heaps"),
+        ("Browser: a hint with no proof", hard, "hint", b'{"everyMove": true}', "Too hard to tell"),
+        ("Browser: a live search with no end", hard, "analyse", b"{}", '"analysing": false'),
         ("Browser: a tree past 25,000 nodes", "h 4 9 9 9", "tree", b'{"depth": "9"}', "more than 25000"),
         ("Browser: a tree of 33 heaps", "h 4" + " 1" * 33, "tree", b"{}", "at most 32 heaps"),
-        ("Browser: a request of 4 MiB", "", "replay/open", full, '"phase": "replay"'),
-        ("Browser: one byte more", "", "replay/open", full + b" ", '"status": 413'),
-        ("Browser: a file of 1,001 games", "", "replay/open", RECORD * 1001, "first 1000 games"),
-        ("Browser: a replay with no proofs", "", "replay/open", long_game(), "100 moves could not be judged"),
+        ("Browser: a request of 4 MiB", "", "replay-open", full, '"phase": "replay"'),
+        ("Browser: one byte more", "", "replay-open", full + b" ", '"status": 413'),
+        ("Browser: a file of 1,001 games", "", "replay-open", RECORD * 1001, "first 1000 games"),
+        ("Browser: a replay with no proofs", "", "replay-open", long_game(), "100 moves could not be judged"),
     ]:
         yield try_request(*trial)
 
