@@ -157,8 +157,13 @@ impl Game {
     ///
     /// If they are not.
     pub fn with_independent_heaps(self) -> Result<Self, InputError> {
+        self.check_independent_heaps()?;
+        Ok(self)
+    }
+
+    fn check_independent_heaps(&self) -> Result<(), InputError> {
         if self.has_independent_heaps() {
-            return Ok(self);
+            return Ok(());
         }
         Err(InputError(format!(
             "the heaps of {self} are not independent, so a single heap has no value or moves of its own"
@@ -167,7 +172,8 @@ impl Game {
 
     /// As [`Self::check_rule`], for work on single heaps, which also needs them to be independent.
     pub(crate) fn check_single_heaps(&self) -> Result<(), Halt> {
-        self.clone().with_independent_heaps().map_err(|why| Halt::Fault(why.0.into()))?.check_rule()
+        self.check_independent_heaps().map_err(|why| Halt::Fault(why.0.into()))?;
+        self.check_rule()
     }
 
     #[inline]
