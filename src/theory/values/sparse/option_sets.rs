@@ -40,11 +40,6 @@ impl GroupRows {
         Self { width, bytes, groups: vec![0; width], places: vec![0; width] }
     }
 
-    #[inline(always)]
-    fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     /// Fills `columns` with the heaps from `first` on. Rare heaps are absent from every row, and so
     /// are those before heap 1 or after `values`.
     #[inline(always)]
@@ -242,7 +237,7 @@ impl Share {
         for (group, sets) in self.sets.iter_mut().enumerate() {
             for (step, sets) in sets.as_chunks_mut().0.iter_mut().enumerate() {
                 let (row, column) = (group * self.rows.width, step * FAR_WIDTH);
-                vectors.add_far_splits(self.rows.bytes(), &tile.parts, row, column, sets);
+                vectors.add_far_splits(&self.rows.bytes, &tile.parts, row, column, sets);
             }
         }
     }
@@ -333,7 +328,7 @@ impl NearOptions {
         for (next, row) in (group..).zip(&mut rows) {
             *row = next * MAX_WIDTH;
         }
-        vectors.near_splits(self.rows.bytes(), &self.parts, rows, lane)
+        vectors.near_splits(&self.rows.bytes, &self.parts, rows, lane)
     }
 
     /// Enters the numbers of the strip that begins at `lane`.
