@@ -16,6 +16,14 @@ fn read(text: &str) -> Vec<String> {
     read_in_pieces(text.as_bytes(), 8192)
 }
 
+/// Checks that `text` gives only errors that name `cause`, starting at line `first`.
+#[track_caller]
+fn assert_all_refused(text: &str, first: u64, cause: &str) {
+    let lines = read(text);
+    assert!(lines[0].starts_with(&format!("line {first}: ")), "{lines:?}");
+    assert!(lines.iter().all(|line| line.contains(cause)), "{lines:?}");
+}
+
 #[test]
 fn the_way_a_list_is_saved_changes_nothing() {
     for text in [
@@ -165,9 +173,7 @@ fn no_piece_of_a_position_that_is_spread_over_lines_is_taken_for_one() {
         ("{\n  \"heaps\": [\n    1,\n    2\n  ]\n}\n", 3),
         ("[1, 2,\n 3, 4,\n 5]\n", 1),
     ] {
-        let lines = read(text);
-        assert!(lines[0].starts_with(&format!("line {first}: ")), "{lines:?}");
-        assert!(lines.iter().all(|line| line.contains("each position on one line")), "{lines:?}");
+        assert_all_refused(text, first, "each position on one line");
     }
     assert_eq!(read("[\n[1],\n]\n2 3\n"), ["1", "2 3"]);
 }
@@ -182,9 +188,7 @@ fn a_column_of_row_numbers_is_refused() {
         ("\"\",\"a\",\"b\"\n\"1\",3,4\n", 2),
         ("\"a\" \"b\"\n\"1\" 3 4\n", 2),
     ] {
-        let lines = read(text);
-        assert!(lines[0].starts_with(&format!("line {first}: ")), "{lines:?}");
-        assert!(lines.iter().all(|line| line.contains("index of row numbers")), "{lines:?}");
+        assert_all_refused(text, first, "index of row numbers");
     }
 }
 
